@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require("./chunks.cjs").load("main.cjs");

@@ -1,0 +1,18 @@
+// Installs the build tools if they are missing, then builds what is out of date.
+// They are missing on a fresh clone, and under `npm install --global git+…`, which runs this without dev dependencies.
+import { execFileSync, execSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+// Stdout belongs to the caller: `npm pack --json` is parsed.
+const options = { cwd: root, stdio: ["ignore", 2, 2] };
+
+if (!existsSync(join(root, "node_modules", "rolldown"))) {
+  execSync(
+    "npm ci --include=dev --ignore-scripts --global=false --location=project --prefix=. --dry-run=false",
+    options,
+  );
+}
+execFileSync(process.execPath, ["scripts/build.js"], options);

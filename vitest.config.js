@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/build.ts",
+    projects: [
+      { test: { name: "core", include: ["test/**/*.test.ts"], exclude: ["test/real-agents/**"], testTimeout: 60_000 } },
+      { test: { name: "agents", include: ["test/real-agents/**/*.test.ts"], testTimeout: 180_000 } },
+    ],
+  },
+});
