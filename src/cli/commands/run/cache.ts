@@ -1,0 +1,30 @@
+import { Command } from "commander";
+import { HookrunError } from "../../../protocol/errors.js";
+import { CACHE, TIMEOUTS } from "../../../state/cache.js";
+import { examples } from "../../help.js";
+import { userStore } from "../../place.js";
+import { printJson } from "../../terminal/style.js";
+import { plural } from "../../terminal/text.js";
+
+export function cacheCommand(): Command {
+  const help = examples("hookrun cache clear");
+  const clearCommand = new Command("clear")
+    .description("Forget cached and last-good context, and end every pause")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", help)
+    .action(clear);
+  return new Command("cache").description("Manage cached context").addHelpText("after", help).addCommand(clearCommand);
+}
+
+function clear({ json }: { json?: boolean }): void {
+  const store = userStore();
+  const cleared = store.list(CACHE).length;
+  if (!store.clear(CACHE) || !store.clear(TIMEOUTS)) {
+    throw new HookrunError(
+      "config",
+      `The cache in ${store.folder} cannot be cleared (${[...store.problems].join("; ")}).`,
+    );
+  }
+  if (json) printJson({ cleared });
+  else console.log(`Cleared ${plural(cleared, "cached answer")}. No hook is paused.`);
+}

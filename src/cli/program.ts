@@ -1,0 +1,40 @@
+import { Command } from "commander";
+import { version } from "../protocol/build.js";
+import { reportOf } from "../protocol/errors.js";
+import { agentCommands } from "./commands/agents/index.js";
+import { configCommands } from "./commands/config/index.js";
+import { observeCommands } from "./commands/observe/index.js";
+import { runCommands } from "./commands/run/index.js";
+import { superviseCommand } from "./commands/supervise.js";
+import { examples } from "./help.js";
+import { escapeText } from "./terminal/text.js";
+
+const GROUPS = {
+  "Run hooks:": runCommands,
+  "Write and test them:": configCommands,
+  "Connect agents:": agentCommands,
+  "See what they did:": observeCommands,
+};
+
+export function createProgram(): Command {
+  const program = new Command("hookrun")
+    .description("Write a hook once. It runs in every agent, cannot hang the turn, and never fails silently.")
+    .version(version())
+    .enablePositionalOptions()
+    .addHelpText("after", examples("hookrun init", "hookrun install", "hookrun fire before-tool-call --dry-run"));
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    for (const command of commands()) program.addCommand(command.helpGroup(heading));
+  }
+  return program.addCommand(superviseCommand(), { hidden: true });
+}
+
+export async function main(args: string[]): Promise<void> {
+  // The reader has gone, as under `| head`.
+  process.stdout.on("error", () => process.exit());
+  try {
+    await createProgram().parseAsync(args, { from: "user" });
+  } catch (error) {
+    console.error(`hookrun: ${escapeText(reportOf(error).message)}`);
+    process.exitCode = 1;
+  }
+}

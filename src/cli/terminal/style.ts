@@ -1,0 +1,19 @@
+import { homedir } from "node:os";
+import { isAbsolute, relative, sep } from "node:path";
+import chalk, { Chalk, chalkStderr } from "chalk";
+import { currentFolder } from "../place.js";
+
+const plain = process.env.NO_COLOR ? new Chalk({ level: 0 }) : undefined;
+
+/** Colours for stdout and for stderr. */
+export const style = plain ?? chalk;
+export const styleStderr = plain ?? chalkStderr;
+
+/** A path as a person would type it from here. */
+export function shortPath(path: string): string {
+  const fromHere = relative(currentFolder(), path);
+  if (!fromHere.startsWith("..") && !isAbsolute(fromHere)) return fromHere || ".";
+  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
+}
+
+export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));

@@ -1,0 +1,83 @@
+import { isSinkConfig, keysOfHookConfig, keysOfSinkConfig } from "../generated/validate-config.js";
+import { eventNamed, misspeltEvent, spellings } from "../protocol/events.js";
+import { fingerprint } from "../protocol/fingerprint.js";
+import { isObject, type JsonObject } from "../protocol/json.js";
+import { Checker, meantKey, show } from "./check.js";
+import { compileHook, type Entry } from "./compile-hook.js";
+import { SECTION_SETTINGS } from "./compile-settings.js";
+import type { Path, Report } from "./problem.js";
+import type { HookSpec } from "./spec.js";
+
+const SECTION_KEYS = [...SECTION_SETTINGS, "commands"];
+const SINK_EVENTS = ["subagent-start", "subagent-status", "subagent-stop"];
+
+/** Every hook of a `hooks` section, in config order, whichever form it is written in. */
+export async function compileEvents(section: JsonObject, at: Path, report: Report): Promise<HookSpec[]> {
+  const check = new Checker(report, at);
+  const specs: HookSpec[] = [];
+  for (const [name, value] of Object.entries(section)) {
+    if (SECTION_SETTINGS.includes(name)) continue;
+    if (name === "commands") {
+      for (const [sink, path] of itemsOf(value, [...at, name])) specs.push(...(await compileSink(sink, path, report)));
+    } else if (meantKey(name, SECTION_KEYS) && name !== "command") {
+      check.unknownKey(name, SECTION_KEYS);
+    } else if (eventNamed(name).custom && (keysOfHookConfig.includes(name) || name === "hooks")) {
+      check.error(name, `"${name}" stands where an event belongs. Indent it under one, such as before-tool-call.`);
+    } else {
+      const meant = misspeltEvent(name);
+      const eventError = meant && `unknown event "${name}". Did you mean ${spellings(meant)}?`;
+      if (eventError) check.error(name, eventError);
+      for (const entry of entriesOf(value, [...at, name], report)) {
+        specs.push(...(await compileHook({ ...entry, event: meant ?? eventNamed(name), eventError }, report)));
+      }
+    }
+  }
+  return specs;
+}
+
+/** The items of a list, or one value as a list of one, each with its path. */
+function itemsOf(value: unknown, path: Path): [unknown, Path][] {
+  if (Array.isArray(value))
+    return value.flatMap((item, index): [unknown, Path][] => (item === null ? [] : [[item, [...path, index]]]));
+  return value == null ? [] : [[value, path]];
+}
+
+function entriesOf(value: unknown, at: Path, report: Report, group?: Entry["group"]): Omit<Entry, "event">[] {
+  return itemsOf(value, at).flatMap(([item, path]) => {
+    if (typeof item === "string") return [{ config: { command: item }, path, group }];
+    if (!isObject(item)) {
+      const quote = Array.isArray(item) ? "" : ` To run it as a command, write "${show(item)}" in quotes.`;
+      report("error", path, `found ${show(item)} where a command or a hook belongs.${quote}`);
+      return [];
+    }
+    if (group || !("hooks" in item)) return [{ config: item, path, group }];
+    const { hooks, ...shared } = item;
+    return entriesOf(hooks, [...path, "hooks"], report, { config: shared, path });
+  });
+}
+
+/** A sink is one parallel observer for each of its events, which gets the event's name as its last argument. */
+async function compileSink(item: unknown, path: Path, report: Report): Promise<HookSpec[]> {
+  const check = new Checker(report, path);
+  const given = typeof item === "string" ? { command: item } : item;
+  if (!isObject(given))
+    return check.error([], `found ${show(item)} in commands. Write { command: PROGRAM, args: [...] }.`) ?? [];
+  const { events = SINK_EVENTS, args = [], ...rest } = check.valid(isSinkConfig, keysOfSinkConfig, given);
+  for (const name of [events].flat()) {
+    const meant = misspeltEvent(name);
+    if (meant) check.error("events", `unknown event "${name}". Did you mean ${spellings(meant)}?`);
+  }
+  if (check.errors.length > 0) return [];
+  const config = { ...rest, args, execution: "parallel", output: "ignore" };
+  const specs = await compileHook({ config, path, event: eventNamed("subagent-status") }, report);
+  const names = [...new Set([events].flat().map((name) => eventNamed(name).name))];
+  return specs.flatMap(({ action, ...spec }) =>
+    names.map((event) => ({
+      ...spec,
+      event,
+      sink: true,
+      signature: fingerprint(spec.signature + names.join()),
+      action: action.kind === "command" ? { ...action, args: [...(action.args ?? []), event] } : action,
+    })),
+  );
+}

@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import { keysOfConfigFile } from "../generated/validate-config.js";
+import { eventNamed } from "../protocol/events.js";
+import { isObject, isTooDeep } from "../protocol/json.js";
+import { Checker, show } from "./check.js";
+import { compileEvents } from "./compile-events.js";
+import { compileSettings } from "./compile-settings.js";
+import { parseConfig } from "./parse.js";
+import type { Path, Problem, Report } from "./problem.js";
+import type { Compiled } from "./spec.js";
+
+/** Compiles a config's text. `problem` means that nothing in it can be used. */
+export async function compile(file: string, text: string): Promise<Compiled | { problem: Problem }> {
+  const document = await parseConfig(file, text);
+  if ("problem" in document) return document;
+  const data = document.data ?? {};
+  if (!isObject(data)) return unusable(`holds ${show(data)}. Write keys and values, starting with "hooks".`);
+  if (isTooDeep(data)) return unusable("is nested too deeply.");
+  if (data.version !== undefined && data.version !== 1 && data.version !== "1") {
+    return unusable(`has version ${show(data.version)}. This hookrun reads version 1.`);
+  }
+
+  const found: { path: Path; problem: Problem }[] = [];
+  const report: Report = (severity, path, message, hook) => found.push({ path, problem: { severity, message, hook } });
+  const top = new Checker(report, []);
+  for (const key of Object.keys(data).filter((name) => !keysOfConfigFile.includes(name))) {
+    if (eventNamed(key).custom) top.unknownKey(key, keysOfConfigFile);
+    else top.error(key, `the event "${key}" is at the top level. Move it under "hooks".`);
+  }
+  const section = top.object("hooks", data.hooks);
+  const settings = compileSettings(section, top.object("hookSettings", data.hookSettings), report);
+  const hooks = await compileEvents(section, ["hooks"], report);
+
+  const locate = found.length > 0 ? await document.locator() : undefined;
+  const problems = found.map(({ path, problem }) => ({ ...problem, ...locate?.(path) }));
+  problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  return { digest: createHash("sha256").update(JSON.stringify(data)).digest("hex"), hooks, settings, problems };
+}
+
+const unusable = (message: string): { problem: Problem } => ({ problem: { severity: "error", line: 1, message } });

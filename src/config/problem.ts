@@ -1,0 +1,22 @@
+/** Where a value sits in a config: keys and list positions. */
+export type Path = readonly (string | number)[];
+
+export interface Position {
+  line: number;
+  column?: number;
+}
+
+/** Something wrong in a config. An error keeps a hook or setting from working; a warning is a likely mistake. */
+export interface Problem extends Partial<Position> {
+  severity: "error" | "warning";
+  /** What was found, then the fix. */
+  message: string;
+  hook?: string;
+}
+
+export type Report = (severity: Problem["severity"], path: Path, message: string, hook?: string) => void;
+
+export function formatProblem(file: string, { line, column, hook, message }: Problem): string {
+  const place = [file, line, column].filter((part) => part !== undefined).join(":");
+  return `${place}  ${hook === undefined ? "" : `hook "${hook}": `}${message}`;
+}

@@ -1,0 +1,21 @@
+import type { Hook, Script, Settings } from "../protocol/hook.js";
+import type { Problem } from "./problem.js";
+
+type FromLayer = "key" | "scope" | "file" | "root" | "filesRoot" | "settings";
+type Defaulted = "cwd" | "timeoutMs" | "cacheTtlMs";
+
+/** A hook as far as its file alone can tell. Paths may be relative, and may hold `${VARIABLES}`. */
+export interface HookSpec extends Omit<Hook, FromLayer | Defaulted | "scripts">, Partial<Pick<Hook, Defaulted>> {
+  scripts: Script[];
+  /** The same for the specs that one entry gives for several events, and different for any other. */
+  signature: string;
+}
+
+/** A config file with every form gone. It depends on the file's text alone, so it is kept until that changes. */
+export interface Compiled {
+  /** The SHA-256 of its data: comments and layout do not change it. */
+  digest: string;
+  hooks: HookSpec[];
+  settings: Partial<Settings>;
+  problems: Problem[];
+}

@@ -1,0 +1,21 @@
+import type { Position, Problem } from "./problem.js";
+
+/** Words a parser's complaint, naming the usual causes that the text shows. */
+export function syntaxError(
+  text: string,
+  complaint: string,
+  position: Position | undefined,
+  fallbackFix: string,
+): { problem: Problem } {
+  const line = text.split("\n")[(position?.line ?? 0) - 1] ?? "";
+  const causes: [boolean, string][] = [
+    [/^(<{7}|>{7}) /m.test(text), "Resolve the merge conflict."],
+    [/[“”‘’]/.test(line), "Replace the curly quotes with straight ones."],
+    [/^\s*```/m.test(text), "Remove the Markdown fence."],
+    [/\u00a0/.test(line), "Replace the no-break spaces with plain ones."],
+  ];
+  const fix = causes.find(([found]) => found)?.[1] ?? fallbackFix;
+  return {
+    problem: { severity: "error", ...position, message: `does not parse: ${complaint.replace(/\.$/, "")}. ${fix}` },
+  };
+}

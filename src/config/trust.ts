@@ -1,0 +1,52 @@
+import { relative } from "node:path";
+import { digestOf } from "../state/digests.js";
+import type { Format, Store } from "../state/store.js";
+import type { Layer } from "./layers.js";
+
+/** What the user has approved of one workspace, by its identity. Paths are relative to its root. */
+export interface TrustRecord {
+  /** Trusted through any edit. */
+  always: boolean;
+  /** The digest of every approved version of the config. */
+  versions: string[];
+  /** The version approved last. Absent if the workspace had only rules. */
+  latest?: { file: string; text: string };
+  /** The SHA-256 of every approved version of each script. */
+  scripts: Record<string, string[]>;
+}
+
+export const TRUST: Format<TrustRecord> = { area: "trust", version: 1 };
+
+/** What approving a layer would bind, as it is now. */
+export interface Approval {
+  layer: Layer;
+  scripts: Map<string, string>;
+}
+
+/** Takes the digests before the user is asked, so that what is approved is what was shown. */
+export async function prepareApproval(store: Store, layer: Layer): Promise<Approval> {
+  const scripts = new Map<string, string>();
+  for (const path of layer.bound) scripts.set(relative(layer.root, path), await digestOf(store, path));
+  return { layer, scripts };
+}
+
+/** Adds a version to those approved. `layer` must be loaded as it is on disk. Returns whether that could be stored. */
+export function approve(store: Store, { layer, scripts }: Approval, always: boolean): boolean {
+  const { version } = layer;
+  return store.update(TRUST, layer.identity, (record) => {
+    const known = new Map(Object.entries(record?.scripts ?? {}));
+    for (const [path, digest] of scripts) known.set(path, [...new Set([...(known.get(path) ?? []), digest])]);
+    return {
+      always: always || (record?.always ?? false),
+      versions: [...new Set([...(record?.versions ?? []), ...(version ? [version.compiled.digest] : [])])],
+      latest: version && { file: relative(layer.root, version.file), text: version.text },
+      scripts: Object.fromEntries(known),
+    };
+  });
+}
+
+/** The scripts of an approval whose content is in no approved version. */
+export function changedScripts({ scripts }: Approval, record: TrustRecord | undefined): string[] {
+  const known = new Map(Object.entries(record?.scripts ?? {}));
+  return [...scripts].filter(([path, digest]) => !known.get(path)?.includes(digest)).map(([path]) => path);
+}

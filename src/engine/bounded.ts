@@ -1,0 +1,31 @@
+import { Script } from "node:vm";
+import { formatDuration } from "../protocol/duration.js";
+import { codeOf } from "../protocol/errors.js";
+import type { Hook } from "../protocol/hook.js";
+import type { Scene } from "./call.js";
+import { timeLeft } from "./deadline.js";
+
+/** While a pattern runs, nothing else in the process does; so it gets less than most hooks would. */
+const MAX_MS = 1000;
+/** Even past the deadline a hook that does not match should be skipped, not failed. */
+const MIN_MS = 20;
+const SLOT = Symbol.for("hookrun.bounded");
+let trampoline: Script | undefined;
+
+export class TooSlow extends Error {}
+
+/** Runs a user's pattern or expression under a watchdog. A timer could not stop a regular expression that backtracks. */
+export function bounded<T>(hook: Hook, scene: Scene, work: () => T): T {
+  const timeout = Math.ceil(Math.max(MIN_MS, Math.min(MAX_MS, timeLeft(hook, scene))));
+  trampoline ??= new Script('globalThis[Symbol.for("hookrun.bounded")]()');
+  Reflect.set(globalThis, SLOT, work);
+  try {
+    return trampoline.runInThisContext({ timeout, displayErrors: false }) as T;
+  } catch (error) {
+    throw codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT"
+      ? new TooSlow(`it took more than ${formatDuration(timeout)}`)
+      : error;
+  } finally {
+    Reflect.deleteProperty(globalThis, SLOT);
+  }
+}

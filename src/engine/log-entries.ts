@@ -1,0 +1,73 @@
+import type { Settings } from "../protocol/hook.js";
+import type { Outcome } from "../protocol/outcome.js";
+import { textOf, type InputPayload } from "../protocol/payload.js";
+import type { Response } from "../protocol/response.js";
+import type { LineContext, LogEntry } from "../state/log.js";
+import { reasonOf } from "./merge.js";
+
+/** A caller's text, cut so that it cannot swell the log. */
+const label = (value: unknown): string | undefined => textOf(value)?.slice(0, 200);
+
+export function lineContext(runId: string, event: string, payload: InputPayload): LineContext {
+  return {
+    run_id: runId,
+    event: label(event) ?? "",
+    host: label(payload.host),
+    session_id: label(payload.session_id),
+    tool_name: label(payload.tool_name),
+  };
+}
+
+export function callEntry(
+  response: Response,
+  context: LineContext,
+  cwd: string | undefined,
+  settings: Settings,
+): LogEntry {
+  const { decision, halt, duration_ms, error, warnings } = response;
+  const context_chars = response.context.reduce((sum, { text }) => sum + text.length, 0);
+  const codes = [...new Set(warnings.map(({ code }) => code))];
+  return {
+    line: {
+      type: "call",
+      ...context,
+      cwd: label(cwd),
+      decision,
+      halt: halt || undefined,
+      duration_ms,
+      context_chars,
+      warnings: codes,
+      error: error?.code,
+    },
+    level: error ? "error" : codes.length > 0 ? "warn" : "info",
+    threshold: settings.logLevel,
+  };
+}
+
+export function hookEntry(outcome: Outcome, context: LineContext, background = false): LogEntry {
+  const { hook, status, failure, answer, exitCode, step, startMs, durationMs = 0, recheck, part } = outcome;
+  const isFiltered = outcome.status === "skipped" && outcome.filtered;
+  return {
+    line: {
+      type: "hook",
+      ...context,
+      hook: hook.id,
+      scope: hook.scope,
+      execution: background ? "non-blocking" : hook.execution,
+      status,
+      failure: failure?.code,
+      reason: reasonOf(outcome),
+      decision: answer.decision,
+      exit_code: exitCode,
+      step,
+      start_ms: startMs === undefined ? undefined : Math.round(startMs),
+      duration_ms: Math.round(durationMs),
+      context_chars: hook.retention === "none" ? 0 : (answer.context?.length ?? 0),
+      recheck,
+      part,
+    },
+    // A failure is logged at every level but `silent`.
+    level: failure ? "error" : isFiltered ? "debug" : "info",
+    threshold: hook.settings.logLevel,
+  };
+}

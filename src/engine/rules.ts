@@ -1,0 +1,54 @@
+import { readdirSync, realpathSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { Layer } from "../config/layers.js";
+import { readTextFile } from "../config/read.js";
+import { codeOf } from "../protocol/errors.js";
+import { fingerprint } from "../protocol/fingerprint.js";
+import type { Warning } from "../protocol/response.js";
+import type { Contribution } from "../state/session.js";
+
+/** The `*.md` files of each trusted layer's rules folder, in name order. */
+export function readRules(layers: readonly Layer[], warnings: Warning[]): Contribution[] {
+  const orWarn = <T>(path: string, read: () => T[]): T[] => {
+    try {
+      return read();
+    } catch (error) {
+      const code = codeOf(error);
+      warnings.push({
+        code: "rule",
+        message: `${path} ${code ? `cannot be read (${code}).` : (error as Error).message}`,
+      });
+      return [];
+    }
+  };
+  return layers.flatMap((layer) => {
+    const folder = layer.rules;
+    if (folder === undefined || layer.trust === "untrusted" || !layer.settings.enabled) return [];
+    const names = orWarn(folder, () => readdirSync(folder)).filter((name) => /^[^.].*\.md$/i.test(name));
+    return names.sort().flatMap((name) => orWarn(join(folder, name), () => ruleOf(layer, folder, name)));
+  });
+}
+
+function ruleOf({ scope, root, identity, version, settings }: Layer, folder: string, name: string): Contribution[] {
+  const file = realpathSync.native(join(folder, name));
+  // Else a pull could send the user's private keys to the model.
+  if (scope === "workspace" && !file.startsWith(realpathSync.native(root) + sep))
+    throw new Error("is a link that leads out of the workspace, and is skipped.");
+  const read = readTextFile(file);
+  if ("problem" in read) throw new Error(read.problem);
+  const text = read.text.trim();
+  const layer = version?.file ?? identity;
+  return text === ""
+    ? []
+    : [
+        {
+          id: `rules/${name}`,
+          key: fingerprint(join(identity, name)),
+          scope,
+          retention: "session",
+          text,
+          layer,
+          budget: settings.contextBudget,
+        },
+      ];
+}

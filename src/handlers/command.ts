@@ -1,0 +1,51 @@
+import { existsSync } from "node:fs";
+import { basename, delimiter, isAbsolute } from "node:path";
+import { codeOf, messageOf } from "../protocol/errors.js";
+import type { Env } from "../protocol/hook.js";
+import { LIMITS, MIB } from "../protocol/limits.js";
+import { failed, type Result } from "../protocol/outcome.js";
+import { readOutput } from "../protocol/output.js";
+import type { Handler } from "./handler.js";
+import { supervise, type Launch } from "./process.js";
+
+export const runCommand: Handler<"command"> = async (action, { hook, env, input, signal, background }) => {
+  const [program, ...args] = action.args
+    ? [action.command, ...action.args]
+    : shellLine(action.shell ?? defaultShell(env), action.command);
+  const launch: Launch =
+    background || process.platform === "win32"
+      ? (await import("./launch-execa.js")).launch
+      : (await import("node:child_process")).spawn;
+  const keepStdout = hook.output === "auto" || hook.output === "context";
+  const ended = await supervise(launch, { program, args, cwd: hook.cwd, env, input: input(), keepStdout, signal });
+  if (ended.overflowed) return failed("oversized", `printed more than ${LIMITS.answerBytes / MIB} MiB`);
+  if (ended.error) {
+    const { explainLaunch } = await import("./diagnose.js");
+    return explainLaunch(hook, program, codeOf(ended.error) ?? messageOf(ended.error));
+  }
+  const trace: Result = { exitCode: typeof ended.exit === "number" ? ended.exit : undefined, stderr: ended.stderr };
+  // A shell can get through a script with CRLF line ends and exit 0, with every comparison in it false.
+  const suspect = !signal.aborted && hook.scripts.some(({ runner }) => ended.exit !== 0 || runner === "shell");
+  const diagnosis = suspect ? (await import("./diagnose.js")).diagnose(hook, ended) : undefined;
+  return { ...trace, ...(diagnosis ?? readOutput(hook, ended)) };
+};
+
+function shellLine(shell: string, command: string): [string, ...string[]] {
+  const name = basename(shell).replace(/\.exe$/i, "");
+  // bash reads ~/.bashrc when its stdin is a socket, as Node's pipes are.
+  if (name === "bash") return [shell, "--norc", "-c", command];
+  if (name === "powershell" || name === "pwsh") return [shell, "-NoProfile", "-Command", command];
+  return [shell, "-c", command];
+}
+
+const shells = new Map<string, string>();
+
+function defaultShell(env: Env): string {
+  if (process.platform === "win32") return "bash";
+  const path = env.PATH ?? "";
+  if (!shells.has(path)) {
+    const folders = [...path.split(delimiter).filter((folder) => isAbsolute(folder)), "/bin"];
+    shells.set(path, folders.map((folder) => `${folder}/bash`).find((file) => existsSync(file)) ?? "/bin/sh");
+  }
+  return shells.get(path) ?? "/bin/sh";
+}

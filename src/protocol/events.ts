@@ -1,0 +1,176 @@
+import type { Overrides } from "../generated/answer.js";
+import { HookrunError } from "./errors.js";
+import { nearMiss } from "./near-miss.js";
+
+export type OverrideKey = keyof Overrides;
+
+export interface EventSpec {
+  /** The canonical name; for a custom event, the name as it was written. */
+  readonly name: string;
+  /** Claude Code's name, which hooks get as `hook_event_name`. */
+  readonly claudeName?: string;
+  readonly aliases: readonly string[];
+  /** What a denial means. Absent where there is nothing to deny. */
+  readonly deny?: string;
+  readonly overrides: readonly OverrideKey[];
+  /** The payload field that `matcher` tests. */
+  readonly matches?: string;
+  /** Plain stdout is context. */
+  readonly plainContext?: true;
+  /** The event leads to a model call, so it takes late context, and none at all once it is denied. */
+  readonly opens?: true;
+  /** A tool waits for the verdict: a payload is required, and no hook is paused. */
+  readonly gate?: true;
+  /** A denial keeps the agent working. */
+  readonly stop?: true;
+  /** Answers change nothing. */
+  readonly observer?: true;
+  readonly custom?: true;
+}
+
+const SYSTEM_PROMPT = ["system_prompt", "system_prompt_append"] as const;
+
+export const EVENTS: readonly EventSpec[] = [
+  {
+    name: "session-start",
+    claudeName: "SessionStart",
+    aliases: ["agentSpawn"],
+    deny: "do not start",
+    overrides: SYSTEM_PROMPT,
+    matches: "source",
+    plainContext: true,
+    opens: true,
+  },
+  {
+    name: "user-prompt-submit",
+    claudeName: "UserPromptSubmit",
+    aliases: ["before_turn", "BeforeAgent"],
+    deny: "drop the prompt",
+    overrides: ["prompt", ...SYSTEM_PROMPT],
+    plainContext: true,
+    opens: true,
+  },
+  {
+    name: "before-llm-call",
+    aliases: ["BeforeModel"],
+    deny: "skip the call",
+    overrides: ["prompt", ...SYSTEM_PROMPT, "model", "tools"],
+    matches: "model",
+    opens: true,
+  },
+  { name: "after-llm-call", aliases: ["AfterModel"], overrides: [], matches: "model", observer: true },
+  {
+    name: "before-tool-call",
+    claudeName: "PreToolUse",
+    aliases: ["BeforeTool"],
+    deny: "refuse the tool",
+    overrides: ["tool_input"],
+    matches: "tool_name",
+    gate: true,
+  },
+  {
+    name: "permission-request",
+    claudeName: "PermissionRequest",
+    aliases: [],
+    deny: "refuse the approval",
+    overrides: [],
+    matches: "tool_name",
+    gate: true,
+  },
+  {
+    name: "after-tool-call",
+    claudeName: "PostToolUse",
+    aliases: ["AfterTool"],
+    deny: "object to the result",
+    overrides: ["tool_response"],
+    matches: "tool_name",
+  },
+  { name: "tool-error", claudeName: "PostToolUseFailure", aliases: [], overrides: [], matches: "tool_name" },
+  {
+    name: "stop",
+    claudeName: "Stop",
+    aliases: ["AfterAgent"],
+    deny: "keep working",
+    overrides: ["last_assistant_message"],
+    stop: true,
+  },
+  { name: "subagent-start", claudeName: "SubagentStart", aliases: [], overrides: [], matches: "agent_type" },
+  { name: "subagent-status", aliases: [], overrides: [], matches: "status", observer: true },
+  {
+    name: "subagent-stop",
+    claudeName: "SubagentStop",
+    aliases: [],
+    deny: "keep working",
+    overrides: ["last_assistant_message"],
+    matches: "agent_type",
+    stop: true,
+  },
+  {
+    name: "before-compact",
+    claudeName: "PreCompact",
+    aliases: ["PreCompress"],
+    deny: "skip compaction",
+    overrides: [],
+    matches: "trigger",
+  },
+  { name: "after-compact", claudeName: "PostCompact", aliases: [], overrides: [], matches: "trigger", observer: true },
+  {
+    name: "notification",
+    claudeName: "Notification",
+    aliases: [],
+    overrides: [],
+    matches: "notification_type",
+    observer: true,
+  },
+  { name: "session-end", claudeName: "SessionEnd", aliases: [], overrides: [], matches: "reason", observer: true },
+  { name: "hook-timeout", aliases: ["plugin:hook:timeout"], overrides: [], observer: true },
+];
+
+/** Event names compare without regard to case, `-` and `_`. */
+const fold = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+
+const BY_NAME = new Map(
+  EVENTS.flatMap((event) =>
+    [event.name, event.claudeName ?? event.name, ...event.aliases].map((name) => [fold(name), event]),
+  ),
+);
+
+/** The known event of this name or alias, else a custom one. */
+export function eventNamed(name: string): EventSpec {
+  return (
+    BY_NAME.get(fold(name)) ?? {
+      name,
+      aliases: [],
+      deny: "the caller decides",
+      overrides: [],
+      matches: "tool_name",
+      plainContext: true,
+      custom: true,
+    }
+  );
+}
+
+/** The same for every spelling and alias of one event. */
+export const eventKey = (name: string): string => fold(eventNamed(name).name);
+
+/** The known event that this name is a slip for. */
+export function misspeltEvent(name: string): EventSpec | undefined {
+  if (BY_NAME.has(fold(name))) return undefined;
+  const meant = nearMiss(fold(name.trim()), [...BY_NAME.keys()]);
+  return meant === undefined ? undefined : BY_NAME.get(meant);
+}
+
+/** Like `eventNamed`, but refuses a near miss: taken as a custom event, it would skip every guard. */
+export function resolveEvent(name: string): EventSpec {
+  if (fold(name.trim()) === "") throw new HookrunError("usage", "The event has no name. `hookrun events` lists them.");
+  const meant = misspeltEvent(name);
+  if (meant)
+    throw new HookrunError("usage", `Unknown event ${JSON.stringify(name)}. Did you mean ${spellings(meant)}?`);
+  return eventNamed(name);
+}
+
+export const spellings = ({ name, claudeName }: EventSpec): string => (claudeName ? `${name} (${claudeName})` : name);
+
+/** Whether an answer on this event may be reused for another call. */
+export const isCacheable = (event: EventSpec): boolean =>
+  !event.stop && (event.matches !== "tool_name" || event.custom === true);

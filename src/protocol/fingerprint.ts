@@ -1,0 +1,20 @@
+/**
+ * A 64-bit name for a text, in hex: two FNV-1a style lanes. It names files and notices changes, where loading
+ * node:crypto would add 2.5 ms to every call. It is not collision-proof, so trust never rests on it.
+ * Stored state is found by it: it must not change.
+ */
+export function fingerprint(text: string): string {
+  let [a, b] = [0x811c9dc5, 0x9e3779b9];
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    a = Math.imul(a ^ unit, 0x01000193);
+    b = Math.imul(b ^ unit, 0x5bd1e995);
+    b ^= b >>> 15;
+  }
+  return hex(a) + hex(b);
+}
+
+const hex = (word: number): string => (word >>> 0).toString(16).padStart(8, "0");
+
+/** Unique enough for a run or a temporary file; not a secret. */
+export const randomId = (): string => hex(Math.random() * 2 ** 32) + hex(Math.random() * 2 ** 32);

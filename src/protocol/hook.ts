@@ -1,0 +1,92 @@
+import type { Answer } from "../generated/answer.js";
+import type { HookConfig, SettingsConfig } from "../generated/config.js";
+
+export type Scope = "global" | "workspace";
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** What running a hook means. Each kind has a handler. */
+export type Action =
+  | { kind: "command"; command: string; args?: string[]; shell?: string }
+  | { kind: "answer"; answer: Answer }
+  /** A critical hook with an error in its config: it fails, so that the guard is not lost. */
+  | { kind: "invalid"; problem: string };
+
+/** A file that a hook runs. `runner` is what reads it: the system (by its first line), a shell, or another program. */
+export interface Script {
+  path: string;
+  runner: "system" | "shell" | "other";
+  /** The approved SHA-256 digests. Absent where trust does not bind this file. */
+  approved?: string[];
+}
+
+export interface Settings {
+  enabled: boolean;
+  defaultTimeoutMs: number;
+  sinkTimeoutMs: number;
+  statusThrottleMs: number;
+  cacheTtlMs: number;
+  /** By event key; `*` stands for every event. */
+  deadlinesMs: Record<string, number>;
+  contextBudget: number;
+  maxStopBlocks: number;
+  logLevel: NonNullable<SettingsConfig["logLevel"]>;
+  record: boolean;
+  telemetry: boolean;
+}
+
+/** One hook on one event, with every form and default of the config resolved. It is plain JSON. */
+export interface Hook {
+  /** Unique among the layers of a call. */
+  readonly id: string;
+  /** Names the hook in stored state: unique among all workspaces, and new when its action changes. */
+  readonly key: string;
+  /** The canonical name of its event. */
+  readonly event: string;
+  readonly scope: Scope;
+  readonly file: string;
+  /** Why it is switched off, if it is. */
+  readonly off?: string;
+  readonly action: Action;
+  readonly scripts: readonly Script[];
+  /** The workspace root; for a global hook, the project folder. */
+  readonly root: string;
+  /** Where `files` globs start, if not at the root. */
+  readonly filesRoot?: string;
+  readonly cwd: string;
+  /** The variables that name its folders, then its own `env`. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly matcher?: string;
+  readonly files?: readonly string[];
+  readonly if?: string;
+  readonly condition?: string;
+  readonly readsPrevious: boolean;
+  readonly hosts?: readonly string[];
+  readonly once: boolean;
+  readonly execution: NonNullable<HookConfig["execution"]>;
+  readonly timeoutMs: number;
+  readonly retries: number;
+  readonly fallback: NonNullable<HookConfig["fallback"]>;
+  readonly output: NonNullable<HookConfig["output"]>;
+  /** An entry of `commands`: never paused, and its failures are only logged. */
+  readonly sink: boolean;
+  readonly retention: NonNullable<HookConfig["retention"]>;
+  readonly maxChars?: number;
+  readonly cacheTtlMs: number;
+  readonly cacheKey?: string;
+  /** The settings of its layer. */
+  readonly settings: Settings;
+}
+
+export const isCritical = (hook: Pick<Hook, "fallback">): boolean => hook.fallback === "error";
+
+/** What a hook does, on one line. */
+export function describeAction(action: Action): string {
+  switch (action.kind) {
+    case "command":
+      return [action.command, ...(action.args ?? []).map((arg) => JSON.stringify(arg))].join(" ");
+    case "answer":
+      return `answer ${JSON.stringify(action.answer)}`;
+    case "invalid":
+      return `invalid: ${action.problem}`;
+  }
+}

@@ -1,0 +1,60 @@
+import type { Answer } from "../generated/answer.js";
+import type { Warning, WarningCode } from "../generated/response.js";
+import type { Hook } from "./hook.js";
+
+export interface Failure {
+  code: WarningCode;
+  /** Completes "Hook X …". It is logged and may reach the model, so it holds no hook output and no hint. */
+  cause: string;
+  /** What the hook printed, or how to recover. For the user alone. */
+  detail?: string;
+}
+
+/** What a handler makes of one attempt. */
+export interface Result {
+  answer?: Answer;
+  failure?: Failure;
+  warnings?: Warning[];
+  exitCode?: number;
+  /** The end of what the hook wrote to stderr. */
+  stderr?: string;
+}
+
+interface Common extends Omit<Result, "answer"> {
+  hook: Hook;
+  /** What the hook adds to the response, its fallback applied. */
+  answer: Answer;
+  /** The context is that of an earlier, successful run. */
+  stale?: boolean;
+  /** Hooks with the same step ran together. */
+  step?: number;
+  /** From the start of the call. */
+  startMs?: number;
+  durationMs?: number;
+  recheck?: boolean;
+  part?: number;
+}
+
+export type Outcome = Common &
+  (
+    | { status: "ok" | "cached" | "background" | "planned" }
+    | { status: "failed" | "timeout"; failure: Failure }
+    /** `filtered` marks a hook that was never meant for this call, as against one that was held back. */
+    | { status: "skipped"; reason: string; filtered?: boolean }
+  );
+
+export const skipped = (hook: Hook, reason: string): Outcome => ({ hook, answer: {}, status: "skipped", reason });
+
+export const filtered = (hook: Hook, reason: string): Outcome => ({
+  hook,
+  answer: {},
+  status: "skipped",
+  reason,
+  filtered: true,
+});
+
+export const failed = (code: WarningCode, cause: string, detail?: string): Result => ({
+  failure: { code, cause, detail },
+});
+
+export const didRun = ({ status }: Outcome): boolean => status !== "skipped" && status !== "background";

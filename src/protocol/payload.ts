@@ -1,0 +1,64 @@
+import type { InputPayload } from "../generated/payload.js";
+import { isInputPayload } from "../generated/validate-payload.js";
+import { HookrunError } from "./errors.js";
+import { isObject, isTooDeep, type JsonObject } from "./json.js";
+import { LIMITS } from "./limits.js";
+
+export type { InputPayload };
+
+export interface Previous {
+  id: string;
+  status: string;
+  returnCode: number;
+  decision: "none" | "allow" | "ask" | "deny";
+  data: unknown;
+}
+
+/** What a hook receives: the caller's payload, completed. */
+export interface Payload extends InputPayload {
+  version: 1;
+  event: string;
+  hook_event_name: string;
+  timestamp: string | number;
+  sequence: number;
+  cwd: string;
+  host: string;
+  context: JsonObject & {
+    user: { name: string; home: string };
+    environment: { platform: string; arch: string; shell: string; project_dir: string };
+  };
+  previous?: Previous;
+}
+
+export function checkPayload(value: unknown): InputPayload {
+  if (!isObject(value)) {
+    const found = Array.isArray(value) ? "an array" : value === null ? "null" : `a ${typeof value}`;
+    throw new HookrunError("payload-invalid", `The payload is ${found}. Send one JSON object.`);
+  }
+  if (isTooDeep(value)) throw tooDeep();
+  if (value.version !== undefined && value.version !== 1) {
+    const found = JSON.stringify(value.version).slice(0, 40);
+    throw new HookrunError(
+      "payload-version",
+      `The payload has version ${found}. This hookrun reads version 1, as a number.`,
+    );
+  }
+  if (isInputPayload(value)) return value;
+  const problems = (isInputPayload.errors ?? []).map(({ instancePath, message = "is invalid" }) => {
+    return `"${instancePath.slice(1)}" ${message.replaceAll(",", " or ")}`;
+  });
+  throw new HookrunError("payload-invalid", `In the payload, ${problems.join("; ")}.`);
+}
+
+export const tooDeep = (): HookrunError =>
+  new HookrunError("payload-too-large", `The payload is nested more than ${LIMITS.depth} deep.`);
+
+/** A string or number field as text; undefined if it is empty or of another type. */
+export const textOf = (value: unknown): string | undefined =>
+  (typeof value === "string" && value !== "") || typeof value === "number" ? String(value) : undefined;
+
+/** The file that a tool call is about, as the caller wrote it. */
+export function filePathOf(payload: InputPayload): string | undefined {
+  const input = isObject(payload.tool_input) ? payload.tool_input : {};
+  return textOf(input.file_path ?? input.notebook_path ?? payload.file_path);
+}

@@ -1,0 +1,37 @@
+import type { ContextEntry, ErrorReport, HookReport, Response, Warning } from "../generated/response.js";
+import { randomId } from "./fingerprint.js";
+
+export type { ContextEntry, ErrorReport, HookReport, Response, Warning };
+
+export function emptyResponse(event: string): Response {
+  return {
+    version: 1,
+    event,
+    run_id: randomId(),
+    decision: "none",
+    reason: null,
+    halt: false,
+    context: [],
+    overrides: {},
+    summary: null,
+    data: {},
+    messages: [],
+    warnings: [],
+    hooks: [],
+    duration_ms: 0,
+  };
+}
+
+/** 0 go ahead, 2 deny or halt, 3 ask, 1 hookrun could not do its job. A verdict outranks an error. */
+export function exitCodeOf(response: Response): number {
+  if (response.decision === "deny" || response.halt) return 2;
+  if (response.decision === "ask") return 3;
+  return response.error ? 1 : 0;
+}
+
+export const CONTEXT_SEPARATOR = "\n\n";
+export const STALE_MARK = "[from an earlier call; may be out of date]\n";
+
+/** The context as one text, for a caller that takes a single string. It fits the budget. */
+export const contextText = (response: Pick<Response, "context">): string =>
+  response.context.map(({ text, stale }) => (stale ? STALE_MARK + text : text)).join(CONTEXT_SEPARATOR);

@@ -1,0 +1,28 @@
+import { readFileSync, statSync } from "node:fs";
+import type { Format, Store } from "./store.js";
+
+const DIGESTS: Format<{ stamp: string; sha256: string }> = { area: "digests", version: 1 };
+
+/** A second change within this time could leave the same stamp, on a file system with coarse times. */
+const SETTLE_MS = 2000;
+
+/**
+ * The SHA-256 of a file, "absent" or "unreadable". It is hashed again only when its inode, size or change time
+ * has moved, and a user cannot set a change time.
+ */
+export async function digestOf(store: Store, file: string): Promise<string> {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return "absent";
+    const stamp = [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+    const known = store.read(DIGESTS, file);
+    if (known?.stamp === stamp) return known.sha256;
+    const settled = Date.now() - stats.ctimeMs > SETTLE_MS;
+    const { createHash } = await import("node:crypto");
+    const sha256 = createHash("sha256").update(readFileSync(file)).digest("hex");
+    if (settled) store.write(DIGESTS, file, { stamp, sha256 });
+    return sha256;
+  } catch {
+    return "unreadable";
+  }
+}

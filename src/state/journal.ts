@@ -1,0 +1,60 @@
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from "node:fs";
+import { join } from "node:path";
+import { randomId } from "../protocol/fingerprint.js";
+import type { Store } from "./store.js";
+
+/** JSON lines that many processes append to, as `AREA/current.jsonl` and a bounded number of older files. */
+export interface Journal {
+  readonly area: string;
+  readonly fileBytes: number;
+  readonly olderFiles: number;
+}
+
+const CURRENT = "current.jsonl";
+
+/** Appends whole lines in one write, which the system does not interleave with another's. */
+export function append(store: Store, journal: Journal, lines: string): void {
+  const folder = join(store.folder, journal.area);
+  store.change(() => {
+    if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const fd = openSync(join(folder, CURRENT), "a", 0o600);
+    try {
+      writeSync(fd, lines);
+      const { size, ino } = fstatSync(fd);
+      if (size > journal.fileBytes) rotate(store, journal, ino);
+    } finally {
+      closeSync(fd);
+    }
+  });
+}
+
+/** The journal's files, oldest first. */
+export function filesOf(store: Store, journal: Journal): string[] {
+  const folder = join(store.folder, journal.area);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".jsonl")) : [];
+  return names.sort().map((name) => join(folder, name));
+}
+
+/** Each older file gets a name of its own, so two processes that rotate at once overwrite nothing. */
+function rotate(store: Store, journal: Journal, inode: number): void {
+  const current = join(store.folder, journal.area, CURRENT);
+  try {
+    if (statSync(current).ino !== inode) return;
+    renameSync(current, join(store.folder, journal.area, `${Date.now()}-${randomId()}.jsonl`));
+  } catch {
+    return; // The other process was first.
+  }
+  const older = filesOf(store, journal).filter((file) => file !== current);
+  for (const file of older.slice(0, -journal.olderFiles)) rmSync(file, { force: true });
+}

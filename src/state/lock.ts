@@ -1,0 +1,69 @@
+import { closeSync, mkdirSync, openSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { monotonic } from "../protocol/duration.js";
+import { codeOf } from "../protocol/errors.js";
+import { randomId } from "../protocol/fingerprint.js";
+
+/** How long one owner may hold a lock before it is taken for dead. */
+const PATIENCE_MS = 200;
+const GIVE_UP_MS = 3000;
+
+/**
+ * Replaces `file` with `next()`, with no other process doing the same in between.
+ *
+ * The lock is the folder `FILE.lock`, and the one file in it is its owner's draft. Renaming the draft over `file`
+ * commits and unlocks in one step. So breaking a lock, by deleting the draft, is always safe: a killed owner has
+ * changed nothing, and one that was merely slow finds its draft gone and starts again.
+ */
+export function replaceLocked(file: string, next: () => string): void {
+  const giveUpAt = monotonic() + GIVE_UP_MS;
+  while (!tryReplace(file, next, giveUpAt));
+}
+
+function tryReplace(file: string, next: () => string, giveUpAt: number): boolean {
+  const [owner, lock] = [randomId(), `${file}.lock`];
+  const staging = `${file}.${owner}.tmp`;
+  mkdirSync(staging, { recursive: true, mode: 0o700 });
+  try {
+    const draft = openSync(join(staging, owner), "wx", 0o600);
+    try {
+      acquire(staging, lock, giveUpAt);
+      writeFileSync(draft, next());
+    } finally {
+      closeSync(draft);
+    }
+    renameSync(join(lock, owner), file);
+    return true;
+  } catch (error) {
+    for (const path of [staging, join(lock, owner)]) rmSync(path, { recursive: true, force: true });
+    if (codeOf(error) === "ENOENT" && monotonic() < giveUpAt) return false;
+    throw error;
+  } finally {
+    removeIfEmpty(lock);
+  }
+}
+
+function acquire(staging: string, lock: string, giveUpAt: number): void {
+  let holder: { name?: string; since: number } = { since: 0 };
+  for (;;) {
+    try {
+      // A folder can be renamed only over nothing, or over an empty one.
+      return renameSync(staging, lock);
+    } catch (error) {
+      if (!["ENOTEMPTY", "EEXIST", "EPERM"].includes(codeOf(error) ?? "") || monotonic() > giveUpAt) throw error;
+    }
+    const [name] = readdirSync(lock);
+    if (name === undefined) removeIfEmpty(lock);
+    else if (name !== holder.name) holder = { name, since: monotonic() };
+    else if (monotonic() - holder.since > PATIENCE_MS) rmSync(join(lock, name), { recursive: true, force: true });
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 3);
+  }
+}
+
+function removeIfEmpty(lock: string): void {
+  try {
+    rmdirSync(lock);
+  } catch {
+    // Its next owner has it already.
+  }
+}

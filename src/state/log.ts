@@ -1,0 +1,68 @@
+import { pino } from "pino";
+import type { Decision } from "../protocol/answer.js";
+import type { Hook, Settings } from "../protocol/hook.js";
+import { MIB } from "../protocol/limits.js";
+import type { Outcome } from "../protocol/outcome.js";
+import { append, type Journal } from "./journal.js";
+import type { Store } from "./store.js";
+
+export const LOG: Journal = { area: "logs", fileBytes: 8 * MIB, olderFiles: 7 };
+
+/** What every line says of its call. Lines hold metadata only: no prompt, tool input, hook output or variable. */
+export interface LineContext {
+  run_id: string;
+  event: string;
+  host?: string;
+  session_id?: string;
+  tool_name?: string;
+}
+
+export interface CallLine extends LineContext {
+  type: "call";
+  cwd?: string;
+  decision: Decision;
+  halt?: boolean;
+  duration_ms: number;
+  context_chars: number;
+  /** Codes only. */
+  warnings: string[];
+  error?: string;
+}
+
+export interface HookLine extends LineContext, Pick<Hook, "scope" | "execution"> {
+  type: "hook";
+  hook: string;
+  status: Outcome["status"];
+  /** The failure's code, also where a fallback has made the status `ok`. */
+  failure?: string;
+  /** Why it was skipped or how it failed; never the hook's own reason for a denial. */
+  reason?: string;
+  decision?: Decision;
+  exit_code?: number;
+  step?: number;
+  start_ms?: number;
+  duration_ms: number;
+  context_chars: number;
+  recheck?: boolean;
+  part?: number;
+}
+
+/** A line as it is stored. `v` is the format, `time` is in epoch milliseconds, `level` is pino's number. */
+export type LogLine = (CallLine | HookLine) & { v: 1; time: number; level: number };
+
+export interface LogEntry {
+  line: CallLine | HookLine;
+  level: "debug" | "info" | "warn" | "error";
+  /** The `logLevel` of the layer that the line is about. */
+  threshold: Settings["logLevel"];
+}
+
+export function writeLog(store: Store, entries: readonly LogEntry[]): void {
+  let lines = "";
+  const logger = pino({ base: { v: 1 } }, { write: (line) => void (lines += line) });
+  for (const { line, level, threshold } of entries) {
+    if (logger.level !== threshold) logger.level = threshold;
+    logger[level](line);
+  }
+  if (lines !== "") append(store, LOG, lines);
+}

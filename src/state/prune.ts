@@ -1,0 +1,37 @@
+import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Store } from "./store.js";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** How long a file may go unwritten, by area. Trust and accepted configs are kept for good. */
+const KEEP_DAYS: Readonly<Record<string, number>> = { sessions: 14, cache: 14, timeouts: 1, digests: 30, overflow: 7 };
+const MAX_FILES = 20_000;
+
+/** True for about one call a day, which then has `prune` run in the background. */
+export function claimPruning(store: Store, now: number): boolean {
+  const marker = join(store.folder, "pruned");
+  const last = existsSync(marker) ? statSync(marker).mtimeMs : undefined;
+  if (last !== undefined && now - last < DAY_MS) return false;
+  return store.writeFile(marker, "") && last !== undefined;
+}
+
+/** Removes old records, the oldest of an overfull area, and the drafts and locks of killed processes. */
+export function prune(store: Store, now: number): void {
+  for (const area of readdirSync(store.folder, { withFileTypes: true })) {
+    if (!area.isDirectory()) continue;
+    store.change(() => {
+      const keepDays = KEEP_DAYS[area.name];
+      const files = readdirSync(join(store.folder, area.name))
+        .map((name) => join(store.folder, area.name, name))
+        .map((path) => ({ path, days: (now - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? now)) / DAY_MS }))
+        .sort((a, b) => a.days - b.days);
+      for (const [rank, { path, days }] of files.entries()) {
+        const expired = /\.(tmp|lock)$/.test(path)
+          ? days > 1
+          : keepDays !== undefined && (days > keepDays || rank >= MAX_FILES);
+        if (expired) rmSync(path, { recursive: true, force: true });
+      }
+    });
+  }
+}

@@ -1,0 +1,109 @@
+import { fingerprint } from "../protocol/fingerprint.js";
+import type { Hook } from "../protocol/hook.js";
+import { textOf, type InputPayload } from "../protocol/payload.js";
+import type { Format, Store } from "./store.js";
+
+/** Context on its way to the model. */
+export interface Contribution extends Pick<Hook, "id" | "key" | "scope" | "maxChars"> {
+  retention: "turn" | "session";
+  text: string;
+  /** The layer that it comes from, and that layer's context budget. */
+  layer: string;
+  budget: number;
+  stale?: boolean;
+  late?: boolean;
+}
+
+/** What is remembered of one conversation: the main one, or a subagent's. */
+export interface Thread {
+  /** By hook key, the fingerprint of the `session` context that the model has. */
+  sent: Record<string, string>;
+  /** The keys of the `once` hooks that have run. */
+  ran: string[];
+  late: Contribution[];
+  stopBlocks: number;
+  /** How the last denied stop's reason began, by which the agent's retry prompt is recognised. */
+  stopReason?: string;
+  /** A session-start has just reported a compaction, which after-compact is about to report again. */
+  restarted?: boolean;
+}
+
+export interface Subagent {
+  status?: string;
+  sequence?: number;
+  timestamp?: number;
+  stopped?: boolean;
+  /** When `status` last went out, by the length of the throttle. */
+  deliveredAt: Record<string, number>;
+}
+
+export interface SessionRecord {
+  sequence: number;
+  /** A session-start has been seen. */
+  started?: boolean;
+  threads: Record<string, Thread>;
+  subagents: Record<string, Subagent>;
+}
+
+export const SESSIONS: Format<SessionRecord> = { area: "sessions", version: 1 };
+
+const MAIN = "main";
+const MAX_ENTRIES = 500;
+
+/** The memory of one session. With no `session_id`, or no working state folder, it lasts for this call alone. */
+export class Session {
+  /** Whether changes outlast this call. */
+  kept: boolean;
+  private readonly key: string | undefined;
+  private readonly threadName: string;
+  private cached: SessionRecord | undefined;
+
+  constructor(
+    private readonly store: Store,
+    event: string,
+    payload: InputPayload,
+  ) {
+    // A subagent's own file is as good a name as a session's id, and status sinks often get nothing else.
+    const id = textOf(payload.session_id) ?? (event.startsWith("subagent-") ? textOf(payload.session_file) : undefined);
+    const agent = textOf(payload.agent_id) ?? (event.startsWith("subagent-") ? textOf(payload.id) : undefined);
+    this.key = id !== undefined && id.length > 500 ? `${id.slice(0, 500)}${fingerprint(id)}` : id;
+    this.threadName = agent === undefined ? MAIN : fingerprint(agent);
+    this.kept = id !== undefined;
+  }
+
+  get record(): Readonly<SessionRecord> {
+    return (this.cached ??= (this.key === undefined ? undefined : this.store.read(SESSIONS, this.key)) ?? blank());
+  }
+
+  /** The conversation that this call belongs to. */
+  get thread(): Readonly<Thread> {
+    return threadOf(this.record, this.threadName);
+  }
+
+  /** Changes the record in place, atomically among processes. `change` may be called more than once. */
+  update<R>(change: (thread: Thread, record: SessionRecord) => R): R {
+    let result: R | undefined;
+    const apply = (record: SessionRecord): SessionRecord => {
+      result = change(threadOf(record, this.threadName), record);
+      forgetOldest(record.threads);
+      forgetOldest(record.subagents);
+      return record;
+    };
+    let latest: SessionRecord | undefined;
+    this.kept &&= this.store.update(SESSIONS, this.key ?? "", (record) => (latest = apply(record ?? blank())));
+    this.cached = this.kept ? latest : apply(this.record);
+    return result as R;
+  }
+}
+
+export const mainThread = (record: SessionRecord): Thread => threadOf(record, MAIN);
+
+const blank = (): SessionRecord => ({ sequence: 0, threads: {}, subagents: {} });
+
+const threadOf = (record: SessionRecord, name: string): Thread =>
+  (record.threads[name] ??= { sent: {}, ran: [], late: [], stopBlocks: 0 });
+
+function forgetOldest(entries: Record<string, unknown>): void {
+  const names = Object.keys(entries).filter((name) => name !== MAIN);
+  for (const name of names.slice(0, -MAX_ENTRIES)) delete entries[name];
+}

@@ -1,0 +1,39 @@
+import { randomId } from "../protocol/fingerprint.js";
+import { LIMITS } from "../protocol/limits.js";
+import type { Format, Store } from "./store.js";
+
+interface Slot {
+  id: string;
+  pid: number;
+  /** A slot whose supervisor was killed, and whose pid is in use again, frees itself at this time. */
+  until: number;
+}
+
+const SLOTS: Format<{ slots: Slot[] }> = { area: "background", version: 1 };
+const KEY = "slots";
+const SLACK_MS = 5000;
+
+/** Runs a task in one of the user's background slots. Undefined if all are taken. Without working state there is no limit. */
+export async function withSlot<T>(store: Store, timeoutMs: number, task: () => Promise<T>): Promise<T | undefined> {
+  const mine: Slot = { id: randomId(), pid: process.pid, until: Date.now() + timeoutMs + SLACK_MS };
+  let full = false;
+  store.update(SLOTS, KEY, (record) => {
+    const slots = (record?.slots ?? []).filter(isHeld);
+    full = slots.length >= LIMITS.backgroundHooks;
+    return { slots: full ? slots : [...slots, mine] };
+  });
+  if (full) return undefined;
+  try {
+    return await task();
+  } finally {
+    store.update(SLOTS, KEY, (record) => ({ slots: (record?.slots ?? []).filter(({ id }) => id !== mine.id) }));
+  }
+}
+
+function isHeld({ pid, until }: Slot): boolean {
+  try {
+    return until > Date.now() && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

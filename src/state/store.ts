@@ -1,0 +1,117 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf, messageOf } from "../protocol/errors.js";
+import { fingerprint, randomId } from "../protocol/fingerprint.js";
+import { isObject, tryParse } from "../protocol/json.js";
+import { replaceLocked } from "./lock.js";
+
+/** One kind of record, kept as `AREA/FINGERPRINT.json`. A change to `T` that old records do not fit needs a new version. */
+export interface Format<T> {
+  readonly area: string;
+  readonly version: number;
+  /** Never set: it carries the type. */
+  readonly record?: T;
+}
+
+/**
+ * Small JSON records by key, private to the user. Writes are atomic, and `update` is safe among processes.
+ * No method throws: state that is damaged or cannot be written reads as absent, and is noted in `problems`.
+ */
+export class Store {
+  readonly problems = new Set<string>();
+
+  /** A read-only store computes each change and keeps none. */
+  constructor(
+    readonly folder: string,
+    readonly readOnly = false,
+  ) {}
+
+  has<T>(format: Format<T>, key: string): boolean {
+    return existsSync(this.fileOf(format, key));
+  }
+
+  read<T>(format: Format<T>, key: string): T | undefined {
+    const stored = this.has(format, key) ? this.load(format, this.fileOf(format, key)) : undefined;
+    return stored?.key === key ? stored.data : undefined;
+  }
+
+  /** Every record of a format. */
+  list<T>(format: Format<T>): { key: string; data: T }[] {
+    const folder = join(this.folder, format.area);
+    const names = existsSync(folder) ? (this.attempt(() => readdirSync(folder)) ?? []) : [];
+    return names
+      .filter((name) => name.endsWith(".json"))
+      .flatMap((name) => this.load(format, join(folder, name)) ?? []);
+  }
+
+  /** The last writer wins. Returns whether the record was kept. */
+  write<T>(format: Format<T>, key: string, data: T): boolean {
+    return this.writeFile(this.fileOf(format, key), encode(format, key, data));
+  }
+
+  /** Replaces a record by a function of it, which may be called more than once. Returns whether it was kept. */
+  update<T>(format: Format<T>, key: string, change: (current: T | undefined) => T): boolean {
+    const next = () => encode(format, key, change(this.read(format, key)));
+    return this.change(() => replaceLocked(this.fileOf(format, key), next));
+  }
+
+  remove<T>(format: Format<T>, key: string): boolean {
+    return this.change(() => rmSync(this.fileOf(format, key), { force: true }));
+  }
+
+  clear<T>(format: Format<T>): boolean {
+    return this.change(() => rmSync(join(this.folder, format.area), { recursive: true, force: true }));
+  }
+
+  /** Writes a file below the state folder, atomically. */
+  writeFile(file: string, text: string): boolean {
+    return this.change(() => {
+      const draft = `${file}.${randomId()}.tmp`;
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      try {
+        writeFileSync(draft, text, { mode: 0o600 });
+        renameSync(draft, file);
+      } catch (error) {
+        rmSync(draft, { force: true });
+        throw error;
+      }
+    });
+  }
+
+  /** Runs something that alters the state folder, unless the store is read-only. Returns whether it worked. */
+  change(action: () => void): boolean {
+    return !this.readOnly && this.attempt(() => (action(), true)) === true;
+  }
+
+  private attempt<R>(action: () => R): R | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.problems.add(codeOf(error) ?? messageOf(error));
+      return undefined;
+    }
+  }
+
+  private load<T>(format: Format<T>, file: string): { key: string; data: T } | undefined {
+    const text = this.attempt(() => readFileSync(file, "utf8"));
+    if (text === undefined) return undefined;
+    const stored = tryParse(text);
+    if (
+      isObject(stored) &&
+      stored.version === format.version &&
+      typeof stored.key === "string" &&
+      isObject(stored.data)
+    ) {
+      return { key: stored.key, data: stored.data as T };
+    }
+    const newer = isObject(stored) && Number(stored.version) > format.version;
+    this.problems.add(`a record in ${format.area}/ is ${newer ? "from a newer hookrun" : "damaged"}`);
+    return undefined;
+  }
+
+  private fileOf<T>(format: Format<T>, key: string): string {
+    return `${this.folder}/${format.area}/${fingerprint(key)}.json`;
+  }
+}
+
+const encode = <T>({ version }: Format<T>, key: string, data: T): string => JSON.stringify({ version, key, data });
