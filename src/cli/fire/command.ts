@@ -1,14 +1,11 @@
 import { CommanderError, type Command } from "commander";
-import { fire } from "../../engine/fire.js";
 import { HookrunError, reportOf } from "../../protocol/errors.js";
-import { eventNamed, resolveEvent } from "../../protocol/events.js";
-import { emptyResponse, exitCodeOf, type Response } from "../../protocol/response.js";
-import { escapeText } from "../terminal/text.js";
-import { finish } from "./finish.js";
-import { callOf, defineFire, type FireOptions } from "./options.js";
-import { readPayload } from "./stdin.js";
+import { eventNamed } from "../../protocol/events.js";
+import { emptyResponse } from "../../protocol/response.js";
+import { defineFire } from "./options.js";
+import { firePlain, respond } from "./plain.js";
 
-export const fireCommand = (): Command => defineFire().action(run);
+export const fireCommand = (): Command => defineFire().action(firePlain);
 
 /** Runs `hookrun fire ARGS`. Whatever happens, stdout gets exactly one document. */
 export async function fireMain(args: string[]): Promise<void> {
@@ -31,20 +28,4 @@ export async function fireMain(args: string[]): Promise<void> {
         ),
       );
   }
-}
-
-async function run(name: string, options: FireOptions): Promise<void> {
-  const event = resolveEvent(name);
-  const call = callOf(options);
-  const payload = await readPayload(event, call);
-  respond((await fire({ ...call, event: name, payload })).response, options);
-}
-
-function respond(response: Response, { exitZero }: FireOptions): void {
-  const exitCode = exitCodeOf(response);
-  finish({
-    stdout: `${JSON.stringify(response)}\n`,
-    stderr: response.error && `hookrun: ${escapeText(response.error.message)}\n`,
-    exitCode: exitZero && exitCode !== 1 ? 0 : exitCode,
-  });
 }
