@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { loadConfig, type Layer } from "../../config/layers.js";
+import { approve, changedScripts, prepareApproval } from "../../config/trust.js";
+import type { Target } from "../config-edit.js";
+import { here, userStore } from "../place.js";
+
+/**
+ * Makes an edit that the user asked for, and approves the result only if the workspace held nothing unapproved
+ * before it. Returns whether the edited config is in force.
+ */
+export async function editKeepingTrust(target: Target, edit: () => void | Promise<void>): Promise<boolean> {
+  const before = target.scope === "workspace" ? await layerOf(target, false) : undefined;
+  const pending = before !== undefined && (await hasPending(before, target));
+  await edit();
+  if (target.scope === "global" || before?.trust === "always") return true;
+  const after = pending ? undefined : await layerOf(target, true);
+  return after !== undefined && approve(userStore(), await prepareApproval(userStore(), after), false);
+}
+
+/** The layer of a workspace config: as it is in force, or as it is on disk. */
+export async function layerOf({ folder }: Target, onDisk: boolean): Promise<Layer | undefined> {
+  const root = dirname(folder);
+  const { layers } = await loadConfig({ ...here(), cwd: root, trust: onDisk }, userStore(true));
+  return layers.find((layer) => layer.needsTrust && layer.root === root);
+}
+
+async function hasPending(layer: Layer, { file }: Target): Promise<boolean> {
+  if (layer.trust !== "approved" || (layer.record?.latest && !existsSync(file))) return true;
+  return changedScripts(await prepareApproval(userStore(true), layer), layer.record).length > 0;
+}
