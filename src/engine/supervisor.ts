@@ -10,7 +10,6 @@ import { Session } from "../state/session.js";
 import { withSlot } from "../state/slots.js";
 import { Store } from "../state/store.js";
 import { timeoutBatches, type Batch, type Job, type Task } from "./background.js";
-import type { Scene } from "./call.js";
 import { contributionsOf, keepForLater } from "./context.js";
 import { byContent, byMatcher } from "./filters.js";
 import { hookEntry, lineContext } from "./log-entries.js";
@@ -23,8 +22,9 @@ export async function supervise(job: Job, env: Env, signal: AbortSignal): Promis
   const runBatch = async ({ hooks, payload }: Batch): Promise<void> => {
     const event = eventNamed(payload.event);
     const session = new Session(store, event.name, payload);
-    const scene: Scene = {
+    const scene = {
       env,
+      runId: job.runId,
       signal,
       event,
       abilities: fullAbilities(event),
