@@ -29,12 +29,7 @@ export async function dispatch({ call, scene, config, input, background }: Dispa
     return config.hooks.filter((hook) => hook.event === event || eventKey(hook.event) === key);
   };
   const hooks = hooksOf(scene.event.name);
-  const opening = openCall(scene, {
-    hooks,
-    input,
-    retryPrompt: call.retryPrompt,
-    hasRules: config.layers.some(({ rules }) => rules),
-  });
+  const opening = openCall(scene, { hooks, input, retryPrompt: call.retryPrompt, config });
   const payload = completePayload(input, {
     scene,
     host,
@@ -65,6 +60,6 @@ export async function dispatch({ call, scene, config, input, background }: Dispa
   background.announceTimeouts(fired.outcomes, payload);
   merge(fired.response, fired.outcomes, { event: scene.event, parts: parts.length, dryRun: call.dryRun });
   if (call.dryRun) return;
-  closeCall(scene, fired, input);
+  closeCall(scene, fired, { input, config });
   if (!opening.isRetry) await deliverContext(scene, fired, config.layers);
 }

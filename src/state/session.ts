@@ -1,6 +1,7 @@
 import { fingerprint } from "../protocol/fingerprint.js";
 import type { Hook } from "../protocol/hook.js";
 import { textOf, type InputPayload } from "../protocol/payload.js";
+import { nextNumber } from "./counter.js";
 import type { Format, Store } from "./store.js";
 
 /** Context on its way to the model. */
@@ -38,8 +39,7 @@ export interface Subagent {
 }
 
 export interface SessionRecord {
-  sequence: number;
-  /** A session-start has been seen. */
+  /** A session-start has been seen, and there were rules to send. */
   started?: boolean;
   threads: Record<string, Thread>;
   subagents: Record<string, Subagent>;
@@ -75,30 +75,43 @@ export class Session {
     return (this.cached ??= (this.key === undefined ? undefined : this.store.read(SESSIONS, this.key)) ?? blank());
   }
 
+  /** Rises with each call. Where it cannot be kept, every call is the first. */
+  nextSequence(): number {
+    return (this.key === undefined ? undefined : nextNumber(this.store, this.key)) ?? 1;
+  }
+
   /** The conversation that this call belongs to. */
   get thread(): Readonly<Thread> {
     return threadOf(this.record, this.threadName);
   }
 
-  /** Changes the record in place, atomically among processes. `change` may be called more than once. */
+  /**
+   * Changes the record in place, atomically among processes. `change` may be called more than once.
+   * Most calls change nothing, and those take no lock.
+   */
   update<R>(change: (thread: Thread, record: SessionRecord) => R): R {
     let result: R | undefined;
+    let changed = false;
     const apply = (record: SessionRecord): SessionRecord => {
-      result = change(threadOf(record, this.threadName), record);
+      const thread = threadOf(record, this.threadName);
+      const before = JSON.stringify(record);
+      result = change(thread, record);
+      changed = JSON.stringify(record) !== before;
       forgetOldest(record.threads);
       forgetOldest(record.subagents);
-      return record;
+      return (this.cached = record);
     };
-    let latest: SessionRecord | undefined;
-    this.kept &&= this.store.update(SESSIONS, this.key ?? "", (record) => (latest = apply(record ?? blank())));
-    this.cached = this.kept ? latest : apply(this.record);
+    if (this.kept) this.cached = undefined;
+    apply(this.record);
+    if (changed && this.kept)
+      this.kept = this.store.update(SESSIONS, this.key ?? "", (record) => apply(record ?? blank()));
     return result as R;
   }
 }
 
 export const mainThread = (record: SessionRecord): Thread => threadOf(record, MAIN);
 
-const blank = (): SessionRecord => ({ sequence: 0, threads: {}, subagents: {} });
+const blank = (): SessionRecord => ({ threads: {}, subagents: {} });
 
 const threadOf = (record: SessionRecord, name: string): Thread =>
   (record.threads[name] ??= { sent: {}, ran: [], late: [], stopBlocks: 0 });
