@@ -14,12 +14,18 @@ export async function editKeepingTrust(target: Target, edit: () => void | Promis
   const pending = before !== undefined && (await hasPending(before, target));
   await edit();
   if (target.scope === "global" || before?.trust === "always") return true;
-  const after = pending ? undefined : await layerOf(target, true);
-  return after !== undefined && approve(userStore(), await prepareApproval(userStore(), after), false);
+  return !pending && approveOnDisk(target, false);
+}
+
+export const trustAlways = (target: Target): Promise<boolean> => approveOnDisk(target, true);
+
+async function approveOnDisk(target: Target, always: boolean): Promise<boolean> {
+  const layer = await layerOf(target, true);
+  return layer !== undefined && approve(userStore(), await prepareApproval(userStore(), layer), always);
 }
 
 /** The layer of a workspace config: as it is in force, or as it is on disk. */
-export async function layerOf({ folder }: Target, onDisk: boolean): Promise<Layer | undefined> {
+async function layerOf({ folder }: Target, onDisk: boolean): Promise<Layer | undefined> {
   const root = dirname(folder);
   const { layers } = await loadConfig({ ...here(), cwd: root, trust: onDisk }, userStore(true));
   return layers.find((layer) => layer.needsTrust && layer.root === root);

@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { Command, InvalidArgumentError } from "commander";
 import type { Call } from "../../engine/call.js";
 import { parseDuration } from "../../protocol/duration.js";
@@ -12,6 +13,10 @@ export interface FireOptions {
   deadline?: number;
   dryRun?: boolean;
   exitZero?: boolean;
+  payload?: string;
+  set?: string[];
+  verbose?: boolean;
+  quiet?: boolean;
 }
 
 export function defineFire(): Command {
@@ -24,21 +29,37 @@ export function defineFire(): Command {
     .option("--deadline <duration>", "bound the whole call, such as 30 or 500ms", deadlineOf)
     .option("--dry-run", "show which hooks would run and why the others would not")
     .option("--exit-zero", "exit 0 on deny and ask, for scripts under set -e")
-    .addHelpText("after", "\nExit code: 0 go ahead, 2 deny or halt, 3 ask, 1 hookrun could not do its job.")
+    .option("--payload <file>", "read the payload from this file")
+    .option("--set <field=value>", "set a field of the payload; field:=value takes JSON (repeatable)", collect)
+    .option("-v, --verbose", "show the verdict and a timeline on stderr; the default at a terminal")
+    .option("-q, --quiet", "show no timeline, even at a terminal")
+    .addHelpText(
+      "after",
+      "\nWith a terminal on stdin, a sample payload is used.\nExit code: 0 go ahead, 2 deny or halt, 3 ask, 1 hookrun could not do its job.",
+    )
     .addHelpText(
       "after",
       examples(
+        "hookrun fire before-tool-call --set tool_input.command='git push -f'",
         `echo '{"prompt":"Fix the build"}' | hookrun fire user-prompt-submit`,
         "hookrun fire PreToolUse --dry-run < payload.json",
       ),
     );
 }
 
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 function deadlineOf(text: string): number {
   const milliseconds = parseDuration(text);
   if (milliseconds) return milliseconds;
   throw new InvalidArgumentError("Give seconds above 0, or a number with a unit such as 500ms or 2m.");
 }
+
+/** Whether the call is shown on stderr. `process.stderr.isTTY` would set up a stream on every call. */
+export const isWatched = ({ verbose, quiet }: FireOptions): boolean => !quiet && (verbose ?? isatty(2));
+
+/** Whether the payload is anything but what arrives on stdin. */
+export const isShaped = ({ payload, set }: FireOptions): boolean => (payload ?? set) !== undefined || isatty(0);
 
 /** What the flags and this process give a call. Claude Code names its project folder even to a plain `fire`. */
 export function callOf(options: FireOptions): Omit<Call, "event" | "payload"> {

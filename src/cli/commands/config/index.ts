@@ -1,6 +1,20 @@
 import type { Command } from "commander";
+import { eventsCommand } from "./events.js";
+import { initCommand } from "./init.js";
+import { listCommand } from "./list.js";
+import { disableCommand, enableCommand } from "./switch.js";
 import { trustCommand } from "./trust.js";
 import { untrustCommand } from "./untrust.js";
 import { validateCommand } from "./validate.js";
 
-export const configCommands = (): Command[] => [validateCommand(), trustCommand(), untrustCommand()];
+export const configCommands = (): Command[] =>
+  [
+    initCommand,
+    listCommand,
+    eventsCommand,
+    validateCommand,
+    trustCommand,
+    untrustCommand,
+    disableCommand,
+    enableCommand,
+  ].map((create) => create());

@@ -1,0 +1,77 @@
+import { formatDuration } from "../../protocol/duration.js";
+import type { Outcome } from "../../protocol/outcome.js";
+import { labelled } from "./labelled.js";
+import { styleStderr as style } from "./style.js";
+import { table, type Row } from "./table.js";
+import { escapeLine } from "./text.js";
+
+const MAX_LINES = 12;
+const MAX_CHARS = 1200;
+
+/** Which hook ran when, each with what it said. */
+export function timeline(outcomes: readonly Outcome[], width: number): string {
+  const timed = outcomes.flatMap(({ startMs, durationMs = 0 }) =>
+    startMs === undefined ? [] : [startMs, startMs + durationMs],
+  );
+  const [first, span] = [Math.min(...timed), Math.max(...timed) - Math.min(...timed) || 1];
+  const longestName = Math.max(...outcomes.map((outcome) => nameOf(outcome).length));
+  const cells = Math.max(6, Math.min(30, width - longestName - 28));
+
+  const rows = outcomes.flatMap((outcome): Row[] => {
+    const { startMs, durationMs = 0 } = outcome;
+    const [paint, word] = statusOf(outcome);
+    const name = escapeLine(nameOf(outcome));
+    if (outcome.status === "skipped") return [[style.dim(name), paint(word), "", paint(escapeLine(outcome.reason))]];
+    const from = Math.min(cells - 1, Math.round((((startMs ?? first) - first) / span) * cells));
+    const length = Math.max(1, Math.min(cells - from, Math.round((durationMs / span) * cells)));
+    const bar = style.dim("·".repeat(from)) + paint("█".repeat(length)) + style.dim("·".repeat(cells - from - length));
+    const [time, drawn] = startMs === undefined ? ["", ""] : [formatDuration(durationMs), bar];
+    const said = labelled(saidBy(outcome), 4, width);
+    return [[style.cyan(name), paint(word), time, drawn], ...(said ? [said] : [])];
+  });
+  return table(rows, { indent: 2, right: [2], width });
+}
+
+const nameOf = ({ hook, part, recheck }: Outcome): string =>
+  hook.id + (part === undefined ? "" : ` (part ${part + 1})`) + (recheck ? " (recheck)" : "");
+
+function statusOf({ status, answer: { decision, halt } }: Outcome): [paint: (text: string) => string, word: string] {
+  if (status === "failed" || status === "timeout") return [style.red, status];
+  if (status === "skipped" || status === "background") return [style.dim, status];
+  if (halt || decision === "deny") return [style.red, halt ? "halt" : "deny"];
+  return [decision === "ask" ? style.yellow : style.green, decision ?? status];
+}
+
+function saidBy({ answer, failure, stderr = "" }: Outcome): [string, string | undefined][] {
+  // Colours are noise here. Any other control is shown, escaped.
+  // eslint-disable-next-line no-control-regex
+  const printed = stderr.replace(/\u001b\[[\d;]*m/g, "").trim();
+  const said = {
+    failure: failure?.cause,
+    reason: failure ? undefined : answer.reason,
+    context: answer.context,
+    overrides: answer.overrides && JSON.stringify(answer.overrides),
+    summary: answer.summary,
+    data: JSON.stringify(answer.data),
+  };
+  return [
+    ...Object.entries(said).map(([label, text]): [string, string] => [style.dim(label), startOf(text ?? "")]),
+    [style.dim("stderr"), printed === answer.reason ? undefined : endOf(printed)],
+  ];
+}
+
+/** The whole of an answer is on stdout. */
+function startOf(text: string): string {
+  const kept = text.slice(0, MAX_CHARS).split("\n", MAX_LINES).join("\n");
+  return kept === text ? text : `${kept}\n… ${text.length - kept.length} more characters`;
+}
+
+/** A crash is told at the end of stderr. */
+function endOf(text: string): string {
+  const kept = text
+    .slice(-2 * MAX_CHARS)
+    .split("\n")
+    .slice(-2 * MAX_LINES)
+    .join("\n");
+  return kept === text ? text : `… earlier output left out\n${kept}`;
+}
