@@ -58,6 +58,7 @@ export interface Fired {
 
 /** What the steps of one call share. */
 export interface Scene extends Pick<Call, "env" | "deadlineMs" | "signal" | "onProgress"> {
+  runId: string;
   event: EventSpec;
   abilities: Abilities;
   store: Store;

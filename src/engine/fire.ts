@@ -35,6 +35,7 @@ export async function fire(call: Call): Promise<Fired> {
     const config = (fired.config = await configFor(call, store, input.cwd));
     const scene: Scene = {
       ...call,
+      runId: response.run_id,
       event,
       abilities: call.abilities ?? fullAbilities(event),
       store,
@@ -62,7 +63,7 @@ export async function fire(call: Call): Promise<Fired> {
 export const isDisabled = (env: Env): boolean => !["", "0", "false"].includes(env.HOOKRUN_DISABLE?.toLowerCase() ?? "");
 
 /** A payload recorded elsewhere, or sent from a deleted folder, must not escape the guards of the caller's own. */
-async function configFor(call: Call, store: Store, payloadCwd?: string | null): Promise<Config> {
+export async function configFor(call: Call, store: Store, payloadCwd?: string | null): Promise<Config> {
   if (call.config) return call.config;
   const cwd = resolve(call.cwd, payloadCwd ?? ".");
   const projectDir = call.projectDir ?? (existsSync(cwd) ? undefined : call.cwd);

@@ -1,5 +1,6 @@
 import { monotonic } from "../protocol/duration.js";
 import { isCacheable } from "../protocol/events.js";
+import { randomId } from "../protocol/fingerprint.js";
 import { isCritical, type Hook } from "../protocol/hook.js";
 import { LIMITS } from "../protocol/limits.js";
 import { failed, skipped, type Outcome, type Result } from "../protocol/outcome.js";
@@ -16,7 +17,7 @@ export function createRunner(scene: Scene): (hook: Hook, payload: Payload) => Pr
   const inputOf = serialiser();
   const claimed = new Set<Hook>();
 
-  const run = async (hook: Hook, payload: Payload): Promise<Outcome> => {
+  const run = async (hook: Hook, payload: Payload, spanId?: string): Promise<Outcome> => {
     const changed = await changedScript(hook, scene);
     if (changed) return conclude(hook, changed, scene);
     const caches =
@@ -27,7 +28,8 @@ export function createRunner(scene: Scene): (hook: Hook, payload: Payload) => Pr
     const launch = async (): Promise<Result> => {
       const paused = pauseOf(hook, scene);
       if (paused) return paused;
-      const result = await attempt(hook, payload, () => inputOf(payload), scene);
+      const env = spanId ? (await import("./trace.js")).tracedEnv(scene.env, scene.runId, spanId) : scene.env;
+      const result = await attempt(hook, payload, () => inputOf(payload), { ...scene, env });
       noteTimeout(hook, result, scene);
       return result;
     };
@@ -44,8 +46,10 @@ export function createRunner(scene: Scene): (hook: Hook, payload: Payload) => Pr
       claimed.add(hook);
       const startedAt = monotonic();
       scene.onProgress?.(hook);
+      const spanId = hook.settings.telemetry ? randomId() : undefined;
       const outcome = {
-        ...(await run(hook, payload)),
+        ...(await run(hook, payload, spanId)),
+        spanId,
         startMs: startedAt - scene.startedAt,
         durationMs: monotonic() - startedAt,
       };

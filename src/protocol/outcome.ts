@@ -31,6 +31,8 @@ interface Common extends Omit<Result, "answer"> {
   /** From the start of the call. */
   startMs?: number;
   durationMs?: number;
+  /** Names this run in a trace, if telemetry is on. */
+  spanId?: string;
   recheck?: boolean;
   part?: number;
 }

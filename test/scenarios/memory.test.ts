@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { bash, codes, sandbox, says, statuses, texts, until } from "../support/sandbox.js";
 
@@ -158,7 +158,7 @@ describe("the cache", () => {
     box.global({
       hooks: {
         UserPromptSubmit: [
-          { ...COUNTING, cacheTtl: "1h", cacheKey: "[cwd, 1]" },
+          { ...COUNTING, cacheTtl: "1h", cacheKey: "[cwd, host]" },
           { id: "brief", command: "echo x", cacheTtl: "1ms", cacheKey: "cwd" },
         ],
       },
@@ -306,6 +306,7 @@ describe("the stop cap", () => {
     const box = sandbox();
     box.global(ALWAYS);
     expect(codes(await box.fire("stop", { stop_hook_active: true }))).toEqual(["stop-cap"]);
+    rmSync(box.state, { recursive: true });
     box.write(box.state, "a file where the folder belongs");
     expect((await box.fire("stop", s)).decision).toBe("deny");
     expect(codes(await box.fire("stop", { ...s, stop_hook_active: true }))).toEqual(["stop-cap", "state"]);

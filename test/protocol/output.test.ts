@@ -1,0 +1,59 @@
+import { expect, test } from "vitest";
+import { readOutput } from "../../src/protocol/output.js";
+
+const read = (stdout, exit = 0) => {
+  const text = typeof stdout === "string" ? stdout : JSON.stringify(stdout);
+  return readOutput({ output: "auto", event: "user-prompt-submit" }, { stdout: text, stderr: "", tail: text, exit });
+};
+const specific = (fields) => ({ hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } });
+
+test.each([
+  [
+    { decision: "block", reason: "r" },
+    { decision: "deny", reason: "r" },
+  ],
+  [{ decision: "approve" }, { decision: "allow" }],
+  [
+    { continue: false, stopReason: "r", systemMessage: "m" },
+    { halt: true, reason: "r", message: "m" },
+  ],
+  [{ continue: true, suppressOutput: true, decision: null }, {}],
+  [specific({ permissionDecision: "ask", permissionDecisionReason: "r" }), { decision: "ask", reason: "r" }],
+  [{ decision: "allow", ...specific({ permissionDecision: "deny" }) }, { decision: "deny" }],
+  [
+    specific({ updatedInput: { command: "x" }, additionalContext: "c" }),
+    { overrides: { tool_input: { command: "x" } }, context: "c" },
+  ],
+  [specific({ updatedToolOutput: "t" }), { overrides: { tool_response: "t" } }],
+  [
+    specific({ decision: { behavior: "deny", message: "r", interrupt: true } }),
+    { decision: "deny", reason: "r", halt: true },
+  ],
+  [
+    { inject: "a", additionalContext: "b", model: "m" },
+    { context: "b\n\na", overrides: { model: "m" } },
+  ],
+  [{ decision: "deny", reason: 5, context: {} }, { decision: "deny" }],
+  ['\uFEFF{"decision":"deny"}\r\n', { decision: "deny" }],
+  ['Hello\n{\n  "decision": "deny"\n}\nBye', { decision: "deny" }],
+  ['{"log":1}\n{"decision":"deny"}', { decision: "deny" }],
+  ["[INFO] plain text", { context: "[INFO] plain text" }],
+])("%j means %j", (stdout, answer) => {
+  expect(read(stdout).answer).toEqual(answer);
+});
+
+test.each([{ decision: "maybe" }, { context: 4 }, { overrides: { history: [] } }, '[{"decision":"allow"}]', '{"a":'])(
+  "%j is malformed",
+  (stdout) => {
+    expect(read(stdout).failure.code).toBe("malformed");
+  },
+);
+
+test("a JSON denial stands at any exit code; an allow does not", () => {
+  expect(read({ decision: "deny" }, 1).answer).toEqual({ decision: "deny" });
+  expect(read({ decision: "allow" }, 1)).toMatchObject({ failure: { code: "crash" } });
+});
+
+test("an answer with no known key gets a warning", () => {
+  expect(read({ verdict: "deny" })).toMatchObject({ answer: {}, warnings: [{ code: "unknown-answer" }] });
+});
