@@ -1,4 +1,5 @@
-// Builds dist/: cli/ (CommonJS chunks with their code caches), lib/ (the ES module library) and types/.
+// Builds dist/: cli/ (CommonJS chunks with their code caches), lib/ (the ES module library), types/,
+// and module-host.cjs (the program in which a JavaScript plugin runs).
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -52,6 +53,10 @@ async function buildAll() {
   // The launcher needs one fixed name.
   writeFileSync(join(dist, "cli", "main.cjs"), `require("./${output[0].fileName}");\n`);
   for (const { fileName } of output) if (chunks.isCached(fileName)) chunks.writeCache(fileName, join(dist, "cli"));
+
+  // Node loads this one itself, so its `import()` of a user's module is a real one.
+  const host = { file: join(dist, "module-host.cjs"), format: "cjs" };
+  await build({ ...shared, input: "src/handlers/module-host.ts", output: host });
 
   await build({ ...shared, input: "./src/index.ts", external: /^[^./]/, output: { dir: join(dist, "lib") } });
   const declarations = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck"];

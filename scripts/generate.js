@@ -11,7 +11,16 @@ const NAMES = ["config", "payload", "answer", "response"];
 const VALIDATED = {
   payload: ["InputPayload"],
   answer: ["Answer"],
-  config: ["HookConfig", "SinkConfig", "SettingsConfig", "Flag", "Milliseconds"],
+  config: [
+    "HookConfig",
+    "SinkConfig",
+    "SettingsConfig",
+    "ServerConfig",
+    "PluginConfig",
+    "HookOptions",
+    "Flag",
+    "Milliseconds",
+  ],
 };
 
 export async function generate(root) {

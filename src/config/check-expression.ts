@@ -1,5 +1,5 @@
-import { parse } from "@marcbachmann/cel-js";
 import { keysOfInputPayload } from "../generated/validate-payload.js";
+import { cel } from "../protocol/cel.js";
 import { messageOf } from "../protocol/errors.js";
 import type { EventSpec } from "../protocol/events.js";
 import { meantKey, type Checker } from "./check.js";
@@ -37,7 +37,7 @@ export function checkExpression(
   const errorsBefore = check.errors.length;
   const fields = new Set<string>();
   try {
-    const expression = parse(source);
+    const expression = cel.parse(source);
     const { error, type } = expression.check();
     if (error) throw error;
     if (key === "condition" && type !== "bool" && type !== "dyn")
@@ -46,7 +46,11 @@ export function checkExpression(
       const [first, second, third] = [node.args].flat() as [unknown, unknown, Node?];
       if (node.op === "id" && !bound.includes(String(first)) && !BUILT_IN.includes(String(first)))
         fields.add(String(first));
-      if (node.op === "." && (first as Node).args === "previous" && !PREVIOUS_FIELDS.includes(String(second))) {
+      if (
+        [".", ".?"].includes(node.op) &&
+        (first as Node).args === "previous" &&
+        !PREVIOUS_FIELDS.includes(String(second))
+      ) {
         throw new Error(`previous has no field ${String(second)}; it has ${PREVIOUS_FIELDS.join(", ")}`);
       }
       const [pattern] = node.op === "rcall" && first === "matches" ? [third].flat() : [];

@@ -10,6 +10,10 @@ const SUSPECT_SECONDS = 1000;
 
 export const isOn = (flag: unknown): boolean => flag === true || flag === "true";
 
+/** YAML makes numbers and booleans of values that are meant as text. */
+export const asTexts = (values: Record<string, string | number | boolean> = {}): Record<string, string> =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
+
 /** Checks the keys of one object in a config, and reports what is wrong with each. */
 export class Checker {
   /** The messages of the errors so far. */
@@ -40,7 +44,13 @@ export class Checker {
         .slice(1);
       if (bad.has(key)) continue;
       bad.add(key);
-      if (error.keyword === "required") this.error([], `${key} is missing. Add it.`);
+      const { missingProperty: missing, additionalProperty: extra } = error.params as Record<
+        string,
+        string | undefined
+      >;
+      if (missing)
+        this.error(missing === key ? [] : key, `${missing === key ? "" : `${key}.`}${missing} is missing. Add it.`);
+      else if (extra && extra !== key) this.error([key, extra], `${key} has the unknown key "${extra}". Remove it.`);
       else if (known.includes(key)) this.error(key, `${key} is ${show(value[key])}. ${expectation(error)}`);
       else this.unknownKey(key, known);
     }

@@ -1,13 +1,26 @@
 import { basename, extname } from "node:path";
 import type { HookConfig } from "../generated/config.js";
+import { keysOfInputPayload } from "../generated/validate-payload.js";
 import { readAnswer } from "../protocol/answer.js";
 import type { EventSpec, OverrideKey } from "../protocol/events.js";
-import type { JsonObject } from "../protocol/json.js";
-import type { Checker } from "./check.js";
+import { isObject, type JsonObject } from "../protocol/json.js";
+import { placeholdersIn } from "../protocol/template.js";
+import { meantKey, type Checker } from "./check.js";
+import { compileEndpoint } from "./compile-servers.js";
 import { commandName, scriptsOf } from "./scripts.js";
 import type { HookSpec } from "./spec.js";
 
-const ACTION_KEYS = ["command", "answer"];
+const ACTION_KEYS = ["command", "answer", "url", "mcp"];
+
+/** Claude Code's handler types that hookrun cannot run. */
+const FOREIGN_TYPES = new Map([
+  ["prompt", "asks a model, and hookrun has none. Leave this hook to Claude Code, or write it as a command."],
+  ["agent", "starts an agent, and hookrun has none. Leave this hook to Claude Code, or write it as a command."],
+  [
+    "mcp_tool",
+    "uses Claude Code's own connection. Write mcp: { server, tool, arguments }, with the server under mcpServers.",
+  ],
+]);
 
 type Compiled = Pick<HookSpec, "action" | "scripts">;
 
@@ -24,7 +37,17 @@ export function compileAction(
     check.error([], `has nothing to run. Add one of: ${ACTION_KEYS.join(", ")}.`);
   if (valid.command !== undefined) return commandAction(valid.command, valid, check);
   if (valid.answer !== undefined) return answerAction(valid.answer, event, check);
+  if (valid.url !== undefined) return httpAction(valid.url, valid, check);
+  if (valid.mcp !== undefined) return mcpAction(valid.mcp, check);
   return { action: { kind: "invalid", problem: check.errors.join(" ") }, scripts: [] };
+}
+
+/** Reports a type that only Claude Code can run. Returns the hook without the keys of that type. */
+export function refuseForeignType(given: JsonObject, check: Checker): JsonObject {
+  const { type, prompt, model, server, tool, input, ...rest } = given;
+  const why = typeof type === "string" ? FOREIGN_TYPES.get(type) : undefined;
+  if (why) check.error("type", `type: ${String(type)} ${why}`);
+  return why ? rest : given;
 }
 
 function commandAction(command: string, { args, shell, env }: Partial<HookConfig>, check: Checker): Compiled {
@@ -44,16 +67,38 @@ function answerAction(given: JsonObject, event: EventSpec, check: Checker): Comp
   return { action: { kind: "answer", answer }, scripts: [] };
 }
 
-/** The name of the script or program, else the kind of action. */
+function httpAction(url: string, { type, headers, allowedEnvVars }: Partial<HookConfig>, check: Checker): Compiled {
+  const allowed = allowedEnvVars ?? (type === "http" ? [] : undefined);
+  return { action: { kind: "http", ...compileEndpoint(url, headers, check, allowed) }, scripts: [] };
+}
+
+function mcpAction({ server, tool, arguments: given = {} }: NonNullable<HookConfig["mcp"]>, check: Checker): Compiled {
+  for (const [field = ""] of placeholdersIn(given)) {
+    const meant = keysOfInputPayload.includes(field) ? undefined : meantKey(field, keysOfInputPayload);
+    if (meant)
+      check.warn(
+        "mcp",
+        `arguments reads "${field}", which is not a field that hookrun knows. Did you mean "${meant}"?`,
+      );
+  }
+  // YAML reads a bare {{prompt}} as a map whose key is a map.
+  if (JSON.stringify(given).includes('{"[object Object]":null}'))
+    check.error("mcp", 'arguments has a {{placeholder}} without quotes. Write it as "{{prompt}}".');
+  return { action: { kind: "mcp", server, tool, arguments: given }, scripts: [] };
+}
+
+/** The name of the script, program or MCP tool, else the kind of action. */
 export function defaultId(given: JsonObject): string {
+  if (isObject(given.mcp) && typeof given.mcp.tool === "string") return asId(given.mcp.tool);
   if (typeof given.command !== "string") return ACTION_KEYS.find((key) => key in given) ?? "hook";
   const name = basename(
     commandName({ command: given.command, args: Array.isArray(given.args) ? given.args.map(String) : undefined }),
   );
-  return (
-    basename(name, extname(name))
-      .replace(/[^\p{L}\p{N}_.-]+/gu, "-")
-      .replace(/^-|-$/g, "")
-      .slice(0, 60) || "hook"
-  );
+  return asId(basename(name, extname(name)));
 }
+
+const asId = (name: string): string =>
+  name
+    .replace(/[^\p{L}\p{N}_.-]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 60) || "hook";

@@ -6,33 +6,48 @@ import { Checker, meantKey, show } from "./check.js";
 import { compileHook, type Entry } from "./compile-hook.js";
 import { SECTION_SETTINGS } from "./compile-settings.js";
 import type { Path, Report } from "./problem.js";
-import type { HookSpec } from "./spec.js";
+import type { HookSpec, Tuning } from "./spec.js";
+import { tune } from "./tune.js";
 
 const SECTION_KEYS = [...SECTION_SETTINGS, "commands"];
 const SINK_EVENTS = ["subagent-start", "subagent-status", "subagent-stop"];
 
 /** Every hook of a `hooks` section, in config order, whichever form it is written in. */
-export async function compileEvents(section: JsonObject, at: Path, report: Report): Promise<HookSpec[]> {
+export async function compileEvents(
+  section: JsonObject,
+  at: Path,
+  report: Report,
+  tunings: readonly Tuning[],
+): Promise<HookSpec[]> {
   const check = new Checker(report, at);
   const specs: HookSpec[] = [];
   for (const [name, value] of Object.entries(section)) {
     if (SECTION_SETTINGS.includes(name)) continue;
     if (name === "commands") {
-      for (const [sink, path] of itemsOf(value, [...at, name])) specs.push(...(await compileSink(sink, path, report)));
+      for (const [sink, path] of itemsOf(value, [...at, name]))
+        specs.push(...(await compileSink(sink, path, report, tunings)));
     } else if (meantKey(name, SECTION_KEYS) && name !== "command") {
       check.unknownKey(name, SECTION_KEYS);
     } else if (eventNamed(name).custom && (keysOfHookConfig.includes(name) || name === "hooks")) {
       check.error(name, `"${name}" stands where an event belongs. Indent it under one, such as before-tool-call.`);
     } else {
-      const meant = misspeltEvent(name);
-      const eventError = meant && `unknown event "${name}". Did you mean ${spellings(meant)}?`;
+      const { event, eventError } = readEventName(name);
       if (eventError) check.error(name, eventError);
       for (const entry of entriesOf(value, [...at, name], report)) {
-        specs.push(...(await compileHook({ ...entry, event: meant ?? eventNamed(name), eventError }, report)));
+        specs.push(...(await compileHook({ ...entry, event, eventError, tunings }, report)));
       }
     }
   }
   return specs;
+}
+
+/** The event of a name or, with an error, the one that it is a slip for. */
+export function readEventName(name: string): Pick<Entry, "event" | "eventError"> {
+  const meant = misspeltEvent(name);
+  return {
+    event: meant ?? eventNamed(name),
+    eventError: meant && `unknown event "${name}". Did you mean ${spellings(meant)}?`,
+  };
 }
 
 /** The items of a list, or one value as a list of one, each with its path. */
@@ -57,27 +72,31 @@ function entriesOf(value: unknown, at: Path, report: Report, group?: Entry["grou
 }
 
 /** A sink is one parallel observer for each of its events, which gets the event's name as its last argument. */
-async function compileSink(item: unknown, path: Path, report: Report): Promise<HookSpec[]> {
+async function compileSink(item: unknown, path: Path, report: Report, tunings: readonly Tuning[]): Promise<HookSpec[]> {
   const check = new Checker(report, path);
   const given = typeof item === "string" ? { command: item } : item;
   if (!isObject(given))
     return check.error([], `found ${show(item)} in commands. Write { command: PROGRAM, args: [...] }.`) ?? [];
   const { events = SINK_EVENTS, args = [], ...rest } = check.valid(isSinkConfig, keysOfSinkConfig, given);
   for (const name of [events].flat()) {
-    const meant = misspeltEvent(name);
-    if (meant) check.error("events", `unknown event "${name}". Did you mean ${spellings(meant)}?`);
+    const { eventError } = readEventName(name);
+    if (eventError) check.error("events", eventError);
   }
   if (check.errors.length > 0) return [];
   const config = { ...rest, args, execution: "parallel", output: "ignore" };
-  const specs = await compileHook({ config, path, event: eventNamed("subagent-status") }, report);
   const names = [...new Set([events].flat().map((name) => eventNamed(name).name))];
-  return specs.flatMap(({ action, ...spec }) =>
-    names.map((event) => ({
-      ...spec,
-      event,
-      sink: true,
-      signature: fingerprint(spec.signature + names.join()),
-      action: action.kind === "command" ? { ...action, args: [...(action.args ?? []), event] } : action,
-    })),
-  );
+  const specs: HookSpec[] = [];
+  for (const event of names) {
+    const entry = { config: tune(config, eventNamed(event), tunings), path, event: eventNamed("subagent-status") };
+    for (const { action, ...spec } of await compileHook(entry, event === names[0] ? report : () => {})) {
+      specs.push({
+        ...spec,
+        event,
+        sink: true,
+        signature: fingerprint(JSON.stringify([path, config, names])),
+        action: action.kind === "command" ? { ...action, args: [...(action.args ?? []), event] } : action,
+      });
+    }
+  }
+  return specs;
 }

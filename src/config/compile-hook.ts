@@ -2,12 +2,14 @@ import type { HookConfig } from "../generated/config.js";
 import { isHookConfig, keysOfHookConfig } from "../generated/validate-config.js";
 import { isCacheable, type EventSpec } from "../protocol/events.js";
 import { fingerprint } from "../protocol/fingerprint.js";
+import type { Action } from "../protocol/hook.js";
 import type { JsonObject } from "../protocol/json.js";
-import { Checker, isOn, meantKey } from "./check.js";
-import { compileAction, defaultId } from "./compile-action.js";
+import { asTexts, Checker, isOn, meantKey } from "./check.js";
+import { compileAction, defaultId, refuseForeignType } from "./compile-action.js";
 import { compileFilters } from "./compile-filters.js";
 import type { Path, Report } from "./problem.js";
-import type { HookSpec } from "./spec.js";
+import type { HookSpec, Tuning } from "./spec.js";
+import { tune } from "./tune.js";
 
 /** One hook as it was written. */
 export interface Entry {
@@ -18,22 +20,27 @@ export interface Entry {
   eventError?: string;
   /** The other keys of its group, in the nested form. */
   group?: { config: JsonObject; path: Path };
+  /** What it does, if no key says so: a module's handler. */
+  action?: Action;
+  /** For a plugin's hook, what its entry sets. */
+  tunings?: readonly Tuning[];
 }
 
 const NESTED_TIMEOUT_MS = 60_000;
 
 /** A bad hook is reported and left out. A bad critical one stays, as a hook that fails, with those filters that are valid. */
 export async function compileHook(
-  { config, path, event, eventError, group }: Entry,
+  { config, path, event, eventError, group, action, tunings = [] }: Entry,
   report: Report,
 ): Promise<HookSpec[]> {
-  const given = { ...group?.config, ...config };
+  const given = tune({ ...group?.config, ...config }, event, tunings);
   const id = typeof given.id === "string" && given.id !== "" ? given.id : defaultId(given);
-  const fromGroup = (key: string | number | undefined) => key !== undefined && key in given && !(key in config);
+  const fromGroup = (key: string | number | undefined) =>
+    key !== undefined && key in (group?.config ?? {}) && !(key in config);
   const reportAtKey: Report = (severity, at, ...rest) =>
     report(severity, group && fromGroup(at[0]) ? [...group.path, ...at] : [...path, ...at], ...rest);
   const check = new Checker(reportAtKey, [], id);
-  const valid = check.valid(isHookConfig, keysOfHookConfig, given);
+  const valid = check.valid(isHookConfig, keysOfHookConfig, refuseForeignType(given, check));
 
   const background = isOn(valid.async) || isOn(valid.asyncRewake);
   const spec: HookSpec = {
@@ -41,9 +48,9 @@ export async function compileHook(
     signature: fingerprint(JSON.stringify([path, given])),
     event: event.name,
     off: valid.enabled === undefined || isOn(valid.enabled) ? undefined : "enabled is false",
-    ...compileAction(valid, given, event, check),
+    ...(action ? { action, scripts: [] } : compileAction(valid, given, event, check)),
     ...(await compileFilters(valid, event, check)),
-    env: Object.fromEntries(Object.entries(valid.env ?? {}).map(([name, value]) => [name, String(value)])),
+    env: asTexts(valid.env),
     cwd: valid.cwd,
     once: isOn(valid.once),
     execution: valid.execution ?? (background ? "non-blocking" : group ? "parallel" : "sequential"),
@@ -75,7 +82,7 @@ export async function compileHook(
 }
 
 /** Reads the unchecked keys, so that a slip in the very key that makes a hook critical does not lift the guard. */
-function meansCritical(given: JsonObject): boolean {
+export function meansCritical(given: JsonObject): boolean {
   return Object.entries(given).some(([written, value]) => {
     const key = meantKey(written, ["critical", "fallback", "onFailure"]);
     if (key === "critical") return value !== false && value !== "false";
@@ -83,7 +90,7 @@ function meansCritical(given: JsonObject): boolean {
   });
 }
 
-function timeoutOf({ timeout, timeoutMs, timeout_ms }: Partial<HookConfig>, check: Checker): number | undefined {
+export function timeoutOf({ timeout, timeoutMs, timeout_ms }: Partial<HookConfig>, check: Checker): number | undefined {
   const given = [
     check.duration("timeout", timeout, true),
     check.milliseconds("timeoutMs", timeoutMs),
@@ -107,6 +114,8 @@ function checkCombination(spec: HookSpec, valid: Partial<HookConfig>, event: Eve
     else if ((valid.fallback ?? "error") !== "error")
       check.error("fallback", `is critical, which contradicts fallback: ${valid.fallback}. Remove one of the two.`);
   }
+  if (spec.output === "check" && ["http", "mcp", "module"].includes(spec.action.kind))
+    check.error("output", "output: check reads an exit code, which only a command has. Remove it.");
   if (!isCacheable(event) && (spec.cacheTtlMs || spec.fallback === "last-good")) {
     check.warn(
       spec.cacheTtlMs ? "cacheTtl" : "fallback",

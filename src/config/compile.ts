@@ -4,13 +4,19 @@ import { eventNamed } from "../protocol/events.js";
 import { isObject, isTooDeep } from "../protocol/json.js";
 import { Checker, show } from "./check.js";
 import { compileEvents } from "./compile-events.js";
+import { compilePlugins } from "./compile-plugins.js";
+import { compileServers } from "./compile-servers.js";
 import { compileSettings } from "./compile-settings.js";
 import { parseConfig } from "./parse.js";
 import type { Path, Problem, Report } from "./problem.js";
-import type { Compiled } from "./spec.js";
+import type { Compiled, Tuning } from "./spec.js";
 
-/** Compiles a config's text. `problem` means that nothing in it can be used. */
-export async function compile(file: string, text: string): Promise<Compiled | { problem: Problem }> {
+/** Compiles a config's text. `problem` means that nothing in it can be used. `tunings` are for a plugin's. */
+export async function compile(
+  file: string,
+  text: string,
+  tunings: readonly Tuning[] = [],
+): Promise<Compiled | { problem: Problem }> {
   const document = await parseConfig(file, text);
   if ("problem" in document) return document;
   const data = document.data ?? {};
@@ -29,12 +35,21 @@ export async function compile(file: string, text: string): Promise<Compiled | { 
   }
   const section = top.object("hooks", data.hooks);
   const settings = compileSettings(section, top.object("hookSettings", data.hookSettings), report);
-  const hooks = await compileEvents(section, ["hooks"], report);
+  const hooks = await compileEvents(section, ["hooks"], report, tunings);
+  const servers = compileServers(top.object("mcpServers", data.mcpServers), report);
+  const plugins = await compilePlugins(top.object("plugins", data.plugins), report);
 
   const locate = found.length > 0 ? await document.locator() : undefined;
   const problems = found.map(({ path, problem }) => ({ ...problem, ...locate?.(path) }));
   problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  return { digest: createHash("sha256").update(JSON.stringify(data)).digest("hex"), hooks, settings, problems };
+  return {
+    digest: createHash("sha256").update(JSON.stringify(data)).digest("hex"),
+    hooks,
+    servers,
+    plugins,
+    settings,
+    problems,
+  };
 }
 
 const unusable = (message: string): { problem: Problem } => ({ problem: { severity: "error", line: 1, message } });

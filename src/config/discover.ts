@@ -33,8 +33,8 @@ export interface Place {
   configFile?: string;
 }
 
-const CONFIG_NAMES = ["json", "json5", "jsonc", "yaml", "yml"].map((extension) => `config.${extension}`);
-const RC_NAMES = [".hookrunrc", ".hookrunrc.json", ".hookrunrc.yaml", ".hookrunrc.yml"];
+export const CONFIG_NAMES = ["json", "json5", "jsonc", "yaml", "yml"].map((extension) => `config.${extension}`);
+export const RC_NAMES = [".hookrunrc", ".hookrunrc.json", ".hookrunrc.yaml", ".hookrunrc.yml"];
 
 /** The layers of a place in order, global first, and the project folder. */
 export function discover(place: Place, store: Store): { sources: Source[]; projectDir: string } {

@@ -5,12 +5,17 @@ import { userOf } from "../state/folders.js";
 import type { Store } from "../state/store.js";
 import { discover, type Place, type Source } from "./discover.js";
 import { chooseVersion, type Choice, type Stance } from "./in-force.js";
+import type { Plugin } from "./plugins/load.js";
+import type { Probe } from "./plugins/manifest.js";
 import { formatProblem } from "./problem.js";
-import { resolveHook } from "./resolve.js";
+import { resolveHook, withServers } from "./resolve.js";
+import type { ServerSpec } from "./spec.js";
 
 export interface Layer extends Source, Choice {
   settings: Settings;
+  /** Its own, then its plugins'. */
   hooks: Hook[];
+  plugins: Plugin[];
   /** The files, other than its config, that trust in this layer binds. */
   bound: string[];
 }
@@ -27,11 +32,15 @@ export interface Config {
   warnings: Warning[];
   /** The files that cannot be read and have no accepted version, each with its problem. */
   unusable: string[];
+  /** Present if a JavaScript plugin has yet to be run to learn its hooks; until then they are read off its source. */
+  learn?: (probe: Probe) => Promise<Config>;
 }
 
 export interface LoadOptions extends Place, Stance {
   /** Leave the global layer out. */
   workspaceOnly?: boolean;
+  /** Without it, no plugin's code runs. */
+  probe?: Probe;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -53,25 +62,33 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
   const layers: Layer[] = [];
   const nameHook = uniqueNamer();
   let inherited = DEFAULT_SETTINGS;
+  let servers: readonly ServerSpec[] = [];
   for (const source of sources.filter(({ scope }) => scope !== "global" || !options.workspaceOnly)) {
     const choice = await chooseVersion(source, options, store);
     const settings = settingsOf(source, choice, inherited);
     if (source.scope === "global") inherited = settings;
     const { version, record } = choice;
+    const { compiled, file = "" } = version ?? {};
     const bound = new Set<string>();
+    const home = userOf(options.env).home;
+    const around = withServers(compiled?.servers ?? [], { source, file, settings, home, record, bound, servers });
+    if (choice.trust !== "untrusted") servers = around.servers;
+
+    const layerOff = whyOff(choice, settings);
+    const plugins = compiled?.plugins.length
+      ? await (
+          await import("./plugins/load.js")
+        ).loadPlugins(compiled.plugins, { around, store, off: layerOff, probe: options.probe })
+      : [];
     const disabled = store.read(DISABLED, source.identity)?.ids ?? [];
-    const hooks = (version?.compiled.hooks ?? []).map((spec) => {
-      const id = nameHook(spec.id, source.identity + spec.signature);
-      const off =
-        whyOff(choice, settings) ??
-        spec.off ??
-        (disabled.includes(id) ? "switched off by `hookrun disable`" : undefined);
-      return resolveHook(
-        { ...spec, id, off },
-        { source, file: version?.file ?? "", settings, home: userOf(options.env).home, record, bound },
-      );
-    });
-    layers.push({ ...source, ...choice, settings, hooks, bound: [...bound] });
+    const hooks = [{ specs: compiled?.hooks ?? [], around }, ...plugins].flatMap(({ specs, around }) =>
+      specs.map((spec) => {
+        const id = nameHook(spec.id, source.identity + spec.signature);
+        const off = layerOff ?? spec.off ?? (disabled.includes(id) ? "switched off by `hookrun disable`" : undefined);
+        return resolveHook({ ...spec, id, off }, around);
+      }),
+    );
+    layers.push({ ...source, ...choice, settings, hooks, plugins, bound: [...bound] });
   }
   const active = layers.filter(({ trust }) => trust !== "untrusted");
   return {
@@ -83,6 +100,9 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
     unusable: active.flatMap(({ files: [file = ""], unreadable, version }) =>
       unreadable && !version ? formatProblem(file, unreadable) : [],
     ),
+    learn: layers.some(({ plugins }) => plugins.some(({ unlearnt }) => unlearnt))
+      ? (probe) => loadConfig({ ...options, probe }, store)
+      : undefined,
   };
 }
 
@@ -97,15 +117,19 @@ function whyOff({ trust }: Choice, settings: Settings): string | undefined {
   return settings.enabled ? undefined : "its layer has enabled: false";
 }
 
-function warningsOf({ notices, version, trust }: Layer): Warning[] {
-  const errors =
-    trust === "untrusted" ? [] : (version?.compiled.problems.filter(({ severity }) => severity === "error") ?? []);
+function warningsOf({ notices, version, trust, plugins }: Layer): Warning[] {
+  if (trust === "untrusted") return notices;
+  const own = version?.compiled.problems.map((problem) => ({ ...problem, file: version.file })) ?? [];
+  const errors = [...own, ...plugins.flatMap(({ problems }) => problems)].filter(
+    ({ severity }) => severity === "error",
+  );
   return [
     ...notices,
+    ...plugins.flatMap((plugin) => plugin.notices),
     ...errors.map((problem): Warning => ({
       code: "config",
       hook: problem.hook,
-      message: formatProblem(version?.file ?? "", problem),
+      message: formatProblem(problem.file, problem),
     })),
   ];
 }

@@ -1,4 +1,4 @@
-import { basename, extname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { isObject } from "../protocol/json.js";
 import type { Path, Position, Problem } from "./problem.js";
 
@@ -17,9 +17,25 @@ export async function parseConfig(file: string, text: string): Promise<Parsed> {
   const parsed = isJson
     ? (await import("./parse-json5.js")).parseJson5(text)
     : (await import("./parse-yaml.js")).parseYaml(text);
-  if ("problem" in parsed || basename(file) !== "package.json") return parsed;
+  if ("problem" in parsed) return parsed;
+  if (isPluginManifest(file)) return { ...parsed, data: inlineHooks(parsed.data) };
+  if (basename(file) !== "package.json") return parsed;
   return {
     data: isObject(parsed.data) ? parsed.data.hookrun : undefined,
     locator: () => parsed.locator().then((locate) => (path) => locate(["hookrun", ...path])),
   };
+}
+
+const isPluginManifest = (file: string): boolean =>
+  basename(dirname(file)) === ".claude-plugin" && basename(file) === "plugin.json";
+
+/** A Claude Code manifest's `hooks` holds paths, events, or a whole hooks file. Its other keys are not for hookrun. */
+function inlineHooks(manifest: unknown): unknown {
+  const sections = isObject(manifest) ? [manifest.hooks].flat().filter(isObject) : [];
+  const hooks = new Map<string, unknown[]>();
+  for (const section of sections) {
+    for (const [event, groups] of Object.entries(isObject(section.hooks) ? section.hooks : section))
+      hooks.set(event, (hooks.get(event) ?? []).concat(groups));
+  }
+  return { hooks: Object.fromEntries(hooks) };
 }

@@ -14,6 +14,8 @@ export interface Problem extends Partial<Position> {
   hook?: string;
 }
 
+export type FileProblem = Problem & { file: string };
+
 export type Report = (severity: Problem["severity"], path: Path, message: string, hook?: string) => void;
 
 export function formatProblem(file: string, { line, column, hook, message }: Problem): string {

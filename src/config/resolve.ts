@@ -1,9 +1,10 @@
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { fingerprint } from "../protocol/fingerprint.js";
 import type { Action, Hook, Script, Settings } from "../protocol/hook.js";
+import { expandArguments } from "../protocol/shell-arguments.js";
 import type { Source } from "./discover.js";
 import { ancestry } from "./repository.js";
-import type { HookSpec } from "./spec.js";
+import type { HookSpec, ServerSpec } from "./spec.js";
 import type { TrustRecord } from "./trust.js";
 
 /** What a layer adds to its specs. */
@@ -15,39 +16,82 @@ export interface Surroundings {
   record?: TrustRecord;
   /** Collects the files that trust binds. */
   bound: Set<string>;
+  /** The MCP servers that its hooks may call, resolved, nearest first. */
+  servers: readonly ServerSpec[];
+  /** The folders of the plugin that the specs come from. `elsewhere`: it is the user's own, and trust does not bind it. */
+  plugin?: { root: string; data: string; elsewhere: boolean };
 }
 
-/** Completes a spec: absolute paths, inherited defaults, and the approved digests of its scripts. */
+/** Completes a spec: absolute paths, inherited defaults, its MCP server, and the approved digests of its scripts. */
 export function resolveHook({ signature, ...spec }: HookSpec, around: Surroundings): Hook {
   const { source, file, settings } = around;
-  const folders = {
-    HOOKRUN_PROJECT_DIR: source.root,
-    CLAUDE_PROJECT_DIR: source.root,
-    HOOKRUN_CONFIG_DIR: dirname(file),
-  };
-  const expand = expander({ ...folders, HOME: around.home });
+  const expand = expanderOf(around);
   const cwd = spec.cwd === undefined ? source.root : resolve(source.root, expand(spec.cwd));
+  const { action, scripts = [] } =
+    spec.action.kind === "mcp" ? connect(spec.action, around.servers) : { action: expandAction(spec.action, expand) };
   return {
     ...spec,
-    key: fingerprint(source.identity + signature + spec.event),
+    key: fingerprint(
+      source.identity + signature + spec.event + (action.kind === "mcp" ? JSON.stringify(action.via) : ""),
+    ),
     scope: source.scope,
     file,
     root: source.root,
     filesRoot: source.filesRoot,
     cwd,
-    env: { ...folders, ...spec.env },
-    action: expandAction(spec.action, expand),
-    scripts: spec.scripts.flatMap((script) => resolveScript(script, cwd, expand, around)),
+    env: { ...foldersOf(around), ...spec.env },
+    action,
+    scripts: [...scripts, ...spec.scripts.flatMap((script) => resolveScript(script, cwd, expand, around))],
     timeoutMs: spec.timeoutMs ?? (spec.sink ? settings.sinkTimeoutMs : settings.defaultTimeoutMs),
     cacheTtlMs: spec.cacheTtlMs ?? settings.cacheTtlMs,
     settings,
   };
 }
 
+/** Adds a file's own servers to those around it. Each is resolved, and bound by trust, where it is defined. */
+export function withServers(specs: readonly ServerSpec[], around: Surroundings): Surroundings {
+  if (specs.length === 0) return around;
+  const expand = expanderOf(around);
+  const own = specs.map(({ name, server, scripts }): ServerSpec => {
+    if ("url" in server) return { name, server, scripts };
+    const cwd = resolve(around.source.root, expand(server.cwd ?? "."));
+    const env = Object.fromEntries(Object.entries(server.env).map(([key, value]) => [key, expand(value)]));
+    return {
+      name,
+      server: { command: expand(server.command), args: expandArguments(server.args, expand), env, cwd },
+      scripts: scripts.flatMap((script) => resolveScript(script, cwd, expand, around)),
+    };
+  });
+  return { ...around, servers: [...own, ...around.servers] };
+}
+
+function connect(
+  action: Action & { kind: "mcp" },
+  servers: readonly ServerSpec[],
+): { action: Action; scripts?: Script[] } {
+  const found = servers.find(({ name }) => name === action.server);
+  if (found) return { action: { ...action, via: found.server }, scripts: found.scripts };
+  const known = servers.length > 0 ? `, or name one of: ${servers.map(({ name }) => name).join(", ")}` : "";
+  return { action: { kind: "invalid", problem: `mcpServers has no valid server "${action.server}". Add it${known}.` } };
+}
+
+export const foldersOf = ({ source, file, plugin }: Surroundings): Record<string, string> => ({
+  HOOKRUN_PROJECT_DIR: source.root,
+  CLAUDE_PROJECT_DIR: source.root,
+  HOOKRUN_CONFIG_DIR: dirname(file),
+  ...(plugin && {
+    HOOKRUN_PLUGIN_ROOT: plugin.root,
+    CLAUDE_PLUGIN_ROOT: plugin.root,
+    HOOKRUN_PLUGIN_DATA: plugin.data,
+    CLAUDE_PLUGIN_DATA: plugin.data,
+  }),
+});
+
 type Expand = (text: string) => string;
 
 /** Fills in `~/` and the variables that name folders. Nothing from a payload is among them. */
-function expander(variables: Record<string, string>): Expand {
+export function expanderOf(around: Surroundings): Expand {
+  const variables: Record<string, string> = { ...foldersOf(around), HOME: around.home };
   return (text) =>
     text.replace(/^~(?=\/|$)|\$\{(\w+)\}|\$(\w+)/g, (whole, braced?: string, bare?: string) => {
       const name = braced ?? bare ?? "HOME";
@@ -58,12 +102,10 @@ function expander(variables: Record<string, string>): Expand {
 /** A program with `args` has no shell to expand them. */
 function expandAction(action: Action, expand: Expand): Action {
   if (action.kind !== "command" || !action.args) return action;
-  // A shell expands its own code, and a folder's name pasted into it would be read as code.
-  const args = action.args.map((arg, index, all) => (/^-[a-z]*c$/.test(all[index - 1] ?? "") ? arg : expand(arg)));
-  return { ...action, command: expand(action.command), args };
+  return { ...action, command: expand(action.command), args: expandArguments(action.args, expand) };
 }
 
-function resolveScript(script: Script, cwd: string, expand: Expand, { source, record, bound }: Surroundings): Script[] {
+function resolveScript(script: Script, cwd: string, expand: Expand, around: Surroundings): Script[] {
   const gitRoot = () => ancestry(cwd).findLast(({ top }) => top)?.path ?? cwd;
   const written = script.path.replace("${PWD}", ".");
   // What only the running shell can work out is neither bound nor checked.
@@ -76,9 +118,18 @@ function resolveScript(script: Script, cwd: string, expand: Expand, { source, re
   )
     return [];
   const path = resolve(cwd, expand(written).replace("${HOOKRUN_GIT_ROOT}", gitRoot));
-  const elsewhere = (isAbsolute(written) || /^(~|\$\{?HOME\b)/.test(written)) && !path.startsWith(source.root + sep);
-  if (!source.needsTrust || elsewhere) return [{ ...script, path }];
-  bound.add(path);
-  const name = relative(source.root, path);
-  return [{ ...script, path, approved: record && (Object.hasOwn(record.scripts, name) ? record.scripts[name] : []) }];
+  return [isElsewhere(written, path, around) ? { ...script, path } : bind({ ...script, path }, around)];
+}
+
+/** Whether a path names a file of the user's own, outside the workspace. */
+export const isElsewhere = (written: string, path: string, { source }: Surroundings): boolean =>
+  (isAbsolute(written) || /^(~|\$\{?HOME\b)/.test(written)) && !path.startsWith(source.root + sep);
+
+/** Ties a script, by its absolute path, to its approved versions. */
+export function bind(script: Script, { source, record, bound, plugin }: Surroundings): Script {
+  if (!source.needsTrust) return script;
+  if (plugin?.elsewhere && !script.path.startsWith(source.root + sep)) return script;
+  bound.add(script.path);
+  const name = relative(source.root, script.path);
+  return { ...script, approved: record && (Object.hasOwn(record.scripts, name) ? record.scripts[name] : []) };
 }

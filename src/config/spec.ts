@@ -1,4 +1,5 @@
-import type { Hook, Script, Settings } from "../protocol/hook.js";
+import type { Hook, McpServer, Script, Settings } from "../protocol/hook.js";
+import type { JsonObject } from "../protocol/json.js";
 import type { Problem } from "./problem.js";
 
 type FromLayer = "key" | "scope" | "file" | "root" | "filesRoot" | "settings";
@@ -11,11 +12,36 @@ export interface HookSpec extends Omit<Hook, FromLayer | Defaulted | "scripts">,
   signature: string;
 }
 
+/** An entry of `mcpServers`, and the files that it runs. */
+export interface ServerSpec {
+  name: string;
+  server: McpServer;
+  scripts: Script[];
+}
+
+/** Valid keys of a hook that replace those of a plugin's hooks on one event. */
+export interface Tuning {
+  event: string;
+  options: JsonObject;
+}
+
+/** An entry of `plugins.entries`. */
+export interface PluginSpec {
+  name: string;
+  path: string;
+  off?: string;
+  env: Record<string, string>;
+  config: JsonObject;
+  tunings: Tuning[];
+}
+
 /** A config file with every form gone. It depends on the file's text alone, so it is kept until that changes. */
 export interface Compiled {
   /** The SHA-256 of its data: comments and layout do not change it. */
   digest: string;
   hooks: HookSpec[];
+  servers: ServerSpec[];
+  plugins: PluginSpec[];
   settings: Partial<Settings>;
   problems: Problem[];
 }

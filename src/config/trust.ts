@@ -1,7 +1,10 @@
 import { relative } from "node:path";
+import { sameJson } from "../protocol/json.js";
 import { digestOf } from "../state/digests.js";
 import type { Format, Store } from "../state/store.js";
 import type { Layer } from "./layers.js";
+import type { Plugin } from "./plugins/load.js";
+import type { Snapshot } from "./plugins/snapshot.js";
 
 /** What the user has approved of one workspace, by its identity. Paths are relative to its root. */
 export interface TrustRecord {
@@ -13,6 +16,8 @@ export interface TrustRecord {
   latest?: { file: string; text: string };
   /** The SHA-256 of every approved version of each script. */
   scripts: Record<string, string[]>;
+  /** Every approved version of each plugin, the latest last. */
+  plugins?: { path: string; snapshot: Snapshot }[];
 }
 
 export const TRUST: Format<TrustRecord> = { area: "trust", version: 1 };
@@ -33,6 +38,7 @@ export async function prepareApproval(store: Store, layer: Layer): Promise<Appro
 /** Adds a version to those approved. `layer` must be loaded as it is on disk. Returns whether that could be stored. */
 export function approve(store: Store, { layer, scripts }: Approval, always: boolean): boolean {
   const { version } = layer;
+  const plugins = layer.plugins.flatMap(({ binding }) => binding ?? []);
   return store.update(TRUST, layer.identity, (record) => {
     const known = new Map(Object.entries(record?.scripts ?? {}));
     for (const [path, digest] of scripts) known.set(path, [...new Set([...(known.get(path) ?? []), digest])]);
@@ -41,6 +47,10 @@ export function approve(store: Store, { layer, scripts }: Approval, always: bool
       versions: [...new Set([...(record?.versions ?? []), ...(version ? [version.compiled.digest] : [])])],
       latest: version && { file: relative(layer.root, version.file), text: version.text },
       scripts: Object.fromEntries(known),
+      plugins: [
+        ...(record?.plugins ?? []).filter((old) => !plugins.some((plugin) => sameJson(plugin, old))),
+        ...plugins,
+      ],
     };
   });
 }
@@ -50,3 +60,7 @@ export function changedScripts({ scripts }: Approval, record: TrustRecord | unde
   const known = new Map(Object.entries(record?.scripts ?? {}));
   return [...scripts].filter(([path, digest]) => !known.get(path)?.includes(digest)).map(([path]) => path);
 }
+
+/** The plugins of an approval that are in no approved version. */
+export const changedPlugins = ({ layer }: Approval, record: TrustRecord | undefined): Plugin[] =>
+  layer.plugins.filter(({ binding }) => binding && !record?.plugins?.some((known) => sameJson(known, binding)));

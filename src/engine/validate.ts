@@ -1,12 +1,12 @@
-import { basename, isAbsolute } from "node:path";
+import { basename, isAbsolute, normalize } from "node:path";
 import type { Place } from "../config/discover.js";
 import { loadConfig, type Layer } from "../config/layers.js";
-import type { Problem } from "../config/problem.js";
+import type { FileProblem, Problem } from "../config/problem.js";
 import { defectOf } from "../handlers/diagnose.js";
 import { stateFolder } from "../state/folders.js";
 import { Store } from "../state/store.js";
 
-export type FileProblem = Problem & { file: string };
+export type { FileProblem };
 
 /** Every problem of the configs of a place as they are on disk, trusted or not. It runs nothing and changes no state. */
 export async function validate(place: Place): Promise<{ layers: Layer[]; problems: FileProblem[] }> {
@@ -19,9 +19,10 @@ function problemsOf(layer: Layer): FileProblem[] {
   if (file === undefined) return [];
   const own = layer.unreadable
     ? [layer.unreadable]
-    : [...(layer.version?.compiled.problems ?? []), ...scriptProblems(layer)];
+    : [...(layer.version?.compiled.problems ?? []), ...hookProblems(layer)];
   return [
     ...own.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).map((problem) => ({ file, ...problem })),
+    ...layer.plugins.flatMap(({ problems }) => problems),
     ...shadowed.map((other): FileProblem => ({
       file: other,
       severity: "error",
@@ -30,25 +31,34 @@ function problemsOf(layer: Layer): FileProblem[] {
   ];
 }
 
-function scriptProblems({ hooks, version, scope }: Layer): Problem[] {
-  const lines = version?.text.split("\n") ?? [];
-  const lineOf = (path: string) => lines.findIndex((line) => line.includes(basename(path))) + 1 || undefined;
-  const problems = hooks.flatMap((hook, index): Problem[] => {
-    if (hook.off) return [];
-    const spec = version?.compiled.hooks[index];
+/** What is wrong beyond the text of a config: with the scripts and servers that its hooks name. */
+function hookProblems({ hooks, version, scope, plugins }: Layer): FileProblem[] {
+  const specs = [...(version?.compiled.hooks ?? []), ...plugins.flatMap((plugin) => plugin.specs)];
+  const problems = hooks.flatMap((hook, index): FileProblem[] => {
+    const spec = specs[index];
+    if (hook.off || !spec || hook.action.kind === "module") return [];
+    const problem = (severity: Problem["severity"], about: string, message: string): FileProblem => {
+      const lines = hook.plugin === undefined ? (version?.text.split("\n") ?? []) : [];
+      const line = lines.findIndex((text) => text.includes(about)) + 1 || undefined;
+      return { file: hook.file, severity, line, hook: hook.id, message };
+    };
+    if (spec.action.kind === "mcp" && hook.action.kind === "invalid")
+      return [problem("error", spec.action.server, hook.action.problem)];
     const relative =
-      scope === "global" && spec?.cwd === undefined
-        ? spec?.scripts.find(({ path }) => !isAbsolute(path) && !/^[~$]/.test(path))
-        : undefined;
-    if (relative) {
-      const message = `${relative.path} is looked for in whichever project is open, and needs no trust there. For a script beside this file, write "$HOOKRUN_CONFIG_DIR/${basename(relative.path)}".`;
-      return [{ severity: "warning", line: lineOf(relative.path), hook: hook.id, message }];
+      spec.cwd === undefined ? spec.scripts.find(({ path }) => !isAbsolute(path) && !/^[~$]/.test(path)) : undefined;
+    if (relative && (scope === "global" || hook.plugin !== undefined)) {
+      const name = basename(relative.path);
+      const where =
+        scope === "global" ? "whichever project is open, and needs no trust there" : "the workspace, not in the plugin";
+      const fix =
+        hook.plugin === undefined
+          ? `For a script beside this file, write "$HOOKRUN_CONFIG_DIR/${name}".`
+          : `For a script of the plugin, write "$HOOKRUN_PLUGIN_ROOT/${normalize(relative.path)}".`;
+      return [problem("warning", name, `${relative.path} is looked for in ${where}. ${fix}`)];
     }
     return hook.scripts.flatMap((script) => {
       const defect = defectOf(script);
-      return defect
-        ? [{ severity: "error", line: lineOf(script.path), hook: hook.id, message: `${defect.cause}. ${defect.fix}` }]
-        : [];
+      return defect ? [problem("error", basename(script.path), `${defect.cause}. ${defect.fix}`)] : [];
     });
   });
   return [...new Map(problems.map((problem) => [`${problem.hook} ${problem.message}`, problem])).values()];

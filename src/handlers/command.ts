@@ -30,7 +30,7 @@ export const runCommand: Handler<"command"> = async (action, { hook, env, input,
   return { ...trace, ...(diagnosis ?? readOutput(hook, ended)) };
 };
 
-function shellLine(shell: string, command: string): [string, ...string[]] {
+export function shellLine(shell: string, command: string): [string, ...string[]] {
   const name = basename(shell).replace(/\.exe$/i, "");
   // bash reads ~/.bashrc when its stdin is a socket, as Node's pipes are.
   if (name === "bash") return [shell, "--norc", "-c", command];
@@ -40,7 +40,7 @@ function shellLine(shell: string, command: string): [string, ...string[]] {
 
 const shells = new Map<string, string>();
 
-function defaultShell(env: Env): string {
+export function defaultShell(env: Env): string {
   if (process.platform === "win32") return "bash";
   const path = env.PATH ?? "";
   if (!shells.has(path)) {

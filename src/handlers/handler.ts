@@ -30,6 +30,12 @@ export async function handle(attempt: Attempt): Promise<Result> {
       return runCommand(action, attempt);
     case "answer":
       return { answer: action.answer };
+    case "http":
+      return (await import("./http.js")).postPayload(action, attempt);
+    case "mcp":
+      return (await import("./mcp.js")).callTool(action, attempt);
+    case "module":
+      return (await import("./module.js")).runModule(action, attempt);
     case "invalid":
       return { failure: { code: "invalid-hook", cause: "has an error in its config", detail: action.problem } };
   }

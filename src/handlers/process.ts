@@ -71,7 +71,7 @@ export async function supervise(launch: Launch, job: Job): Promise<Ended> {
 }
 
 /** The last `limit` bytes of a stream. */
-class Tail {
+export class Tail {
   bytes = 0;
   private readonly chunks: Buffer[] = [];
 

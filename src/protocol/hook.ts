@@ -1,13 +1,50 @@
 import type { Answer } from "../generated/answer.js";
 import type { HookConfig, SettingsConfig } from "../generated/config.js";
+import type { JsonObject } from "./json.js";
+import type { Failure } from "./outcome.js";
 
 export type Scope = "global" | "workspace";
 export type Env = Readonly<Record<string, string | undefined>>;
+
+/** An HTTP address and its headers. Variables in them are filled in for each request, so no record holds their values. */
+export interface Endpoint {
+  url: string;
+  headers: Record<string, string>;
+  /** If present, every other variable counts as empty. */
+  allowedEnvVars?: string[];
+}
+
+export interface Program {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd?: string;
+}
+
+export type McpServer = Endpoint | Program;
+
+/** A JavaScript plugin. */
+export interface Module {
+  plugin: string;
+  file: string;
+  config: JsonObject;
+}
+
+/** One call of `api.on` or `api.registerContextProvider`. Its options are unchecked. */
+export interface Registration {
+  event: string;
+  options: JsonObject;
+}
 
 /** What running a hook means. Each kind has a handler. */
 export type Action =
   | { kind: "command"; command: string; args?: string[]; shell?: string }
   | { kind: "answer"; answer: Answer }
+  | ({ kind: "http" } & Endpoint)
+  /** `via` is the server of that name. It is absent only until the hook's layer has been resolved. */
+  | { kind: "mcp"; server: string; tool: string; arguments: JsonObject; via?: McpServer }
+  /** `index` counts the module's handlers of the hook's event. `failure` is why the module does not load. */
+  | ({ kind: "module"; index: number; failure?: Failure } & Module)
   /** A critical hook with an error in its config: it fails, so that the guard is not lost. */
   | { kind: "invalid"; problem: string };
 
@@ -44,6 +81,8 @@ export interface Hook {
   readonly event: string;
   readonly scope: Scope;
   readonly file: string;
+  /** The name of the plugin that it comes from. */
+  readonly plugin?: string;
   /** Why it is switched off, if it is. */
   readonly off?: string;
   readonly action: Action;
@@ -83,10 +122,21 @@ export const isCritical = (hook: Pick<Hook, "fallback">): boolean => hook.fallba
 export function describeAction(action: Action): string {
   switch (action.kind) {
     case "command":
-      return [action.command, ...(action.args ?? []).map((arg) => JSON.stringify(arg))].join(" ");
+      return commandLine(action);
+    case "http":
+      return `POST ${action.url}`;
+    case "mcp": {
+      const server = action.via && ` (${"url" in action.via ? action.via.url : commandLine(action.via)})`;
+      return `mcp ${action.tool} ${JSON.stringify(action.arguments)} on ${action.server}${server ?? ""}`;
+    }
+    case "module":
+      return `module ${action.file}`;
     case "answer":
       return `answer ${JSON.stringify(action.answer)}`;
     case "invalid":
       return `invalid: ${action.problem}`;
   }
 }
+
+const commandLine = ({ command, args = [] }: { command: string; args?: string[] }): string =>
+  [command, ...args.map((arg) => JSON.stringify(arg))].join(" ");

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import type { Layer } from "../../config/layers.js";
-import type { Approval } from "../../config/trust.js";
+import { changedPlugins, type Approval } from "../../config/trust.js";
 import { describeAction, isCritical, type Hook } from "../../protocol/hook.js";
 import { problemLines } from "./problems.js";
 import { shortPath, style } from "./style.js";
@@ -8,16 +8,22 @@ import { table } from "./table.js";
 import { escapeLine } from "./text.js";
 
 /** What approving a layer lets run; or, for one that was approved before, what has changed. */
-export function trustView({ layer, scripts }: Approval, before: Layer, changed: readonly string[]): string {
+export function trustView(approval: Approval, before: Layer, changed: readonly string[]): string {
+  const { layer, scripts } = approval;
   const { version } = layer;
   const scriptLines = (paths: Iterable<string>) =>
     [...paths]
       .map((path) => `  ${escapeLine(path)}${scripts.get(path) === "absent" ? style.yellow(" (missing)") : ""}`)
       .join("\n");
+  const hookTable = (hooks: readonly Hook[]) =>
+    table(
+      hooks.map((hook) => hookRow(hook, layer)),
+      { indent: 2 },
+    );
   const sections: [string, string | undefined][] =
     before.trust === "untrusted"
       ? [
-          ["These hooks will run:", table(layer.hooks.map(hookRow), { indent: 2 })],
+          ["These hooks will run:", hookTable(layer.hooks)],
           ["These files are approved as they are now:", scriptLines(scripts.keys())],
           ["These rules will reach the model:", layer.rules && `  ${escapeLine(shortPath(layer.rules))}/*.md`],
         ]
@@ -26,26 +32,38 @@ export function trustView({ layer, scripts }: Approval, before: Layer, changed: 
             "The config has changed:",
             before.trust === "changed" ? diffLines(before.version?.text ?? "", version?.text ?? "") : undefined,
           ],
+          ...changedPlugins(approval, before.record).map(({ name }): [string, string] => [
+            `The plugin "${escapeLine(name)}" is new or has changed. Its hooks are now:`,
+            hookTable(layer.hooks.filter(({ plugin }) => plugin === name)) || "  none",
+          ]),
           ["These files are new or have changed:", scriptLines(changed)],
         ];
-  const problems = problemLines(
-    version?.compiled.problems.map((problem) => ({ file: version.file, ...problem })) ?? [],
-  );
+  const problems = problemLines([
+    ...(version?.compiled.problems.map((problem) => ({ file: version.file, ...problem })) ?? []),
+    ...layer.plugins.flatMap((plugin) => plugin.problems),
+  ]);
   const body = sections.flatMap(([heading, text]) => (text ? [`${heading}\n${text}`] : []));
   return `${[style.bold(escapeLine(version?.file ?? layer.root)), ...body, problems].filter(Boolean).join("\n\n")}\n`;
 }
 
-/** `env`, `cwd` and `shell` change what a command does, so they are shown with it. */
-function hookRow(hook: Hook): string[] {
-  const variables = Object.entries(hook.env).filter(
-    ([name, value]) => !(name.endsWith("_DIR") && /^(HOOKRUN|CLAUDE)_/.test(name) && value.startsWith(hook.root)),
-  );
+/** `env`, `cwd`, `shell` and `headers` change what a hook does, so they are shown with it. */
+function hookRow(hook: Hook, { plugins }: Layer): string[] {
+  const folders = plugins.find(({ name }) => name === hook.plugin)?.around.plugin;
+  const isOurs = (name: string, value: string) =>
+    /^(HOOKRUN|CLAUDE)_\w+_(DIR|ROOT|DATA)$/.test(name) &&
+    [hook.root, folders?.root, folders?.data].some((folder) => folder && value.startsWith(folder));
+  const target = hook.action.kind === "mcp" ? hook.action.via : hook.action.kind === "http" ? hook.action : undefined;
+  const program = target && "command" in target ? target : undefined;
+  const variables = Object.entries({ ...hook.env, ...program?.env }).filter(([name, value]) => !isOurs(name, value));
+  const headers = Object.entries(target && "headers" in target ? target.headers : {});
+  const cwd = program?.cwd ?? hook.cwd;
   const notes = [
     isCritical(hook) && "critical",
     hook.off && "off",
-    hook.cwd !== hook.root && `in ${hook.cwd}`,
+    cwd !== hook.root && `in ${cwd}`,
     hook.action.kind === "command" && hook.action.shell && `shell ${hook.action.shell}`,
     ...variables.map(([name, value]) => `${name}=${value}`),
+    ...headers.map(([name, value]) => `${name}: ${value}`),
   ].filter(Boolean);
   return [
     escapeLine(hook.event),

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { expireManifests } from "../../../config/plugins/manifest.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import { CACHE, TIMEOUTS } from "../../../state/cache.js";
 import { examples } from "../../help.js";
@@ -9,7 +10,7 @@ import { plural } from "../../terminal/text.js";
 export function cacheCommand(): Command {
   const help = examples("hookrun cache clear");
   const clearCommand = new Command("clear")
-    .description("Forget cached and last-good context, and end every pause")
+    .description("Forget cached and last-good context, end every pause, and load plugins anew")
     .option("--json", "print the result as JSON")
     .addHelpText("after", help)
     .action(clear);
@@ -19,7 +20,7 @@ export function cacheCommand(): Command {
 function clear({ json }: { json?: boolean }): void {
   const store = userStore();
   const cleared = store.list(CACHE).length;
-  if (!store.clear(CACHE) || !store.clear(TIMEOUTS)) {
+  if (!store.clear(CACHE) || !store.clear(TIMEOUTS) || !expireManifests(store)) {
     throw new HookrunError(
       "config",
       `The cache in ${store.folder} cannot be cleared (${[...store.problems].join("; ")}).`,

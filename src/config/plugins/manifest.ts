@@ -1,0 +1,89 @@
+import { eventKey } from "../../protocol/events.js";
+import type { Env, Module, Registration, Script, Settings } from "../../protocol/hook.js";
+import type { Failure } from "../../protocol/outcome.js";
+import { digestOf } from "../../state/digests.js";
+import type { Format, Store } from "../../state/store.js";
+import type { Outline } from "./source.js";
+
+/** A module that may be run. */
+export interface Subject {
+  module: Module;
+  cwd: string;
+  env: Env;
+  timeoutMs: number;
+  settings: Settings;
+}
+
+/** Runs a module to learn what it registers. `cutShort`: it did not get its full time. */
+export type Probe = (
+  subject: Subject,
+) => Promise<{ registered: Registration[] } | { failure: Failure; cutShort?: boolean }>;
+
+/** What a module registered when it last loaded, so that other events need not load it. `stamp` names that version. */
+const MANIFESTS: Format<{
+  stamp?: string;
+  registered: Registration[];
+  hung?: { stamp: string; at: number; failure: Failure };
+}> = { area: "manifests", version: 1 };
+
+/** A module that hangs while loading is left alone this long, or it would hold up every event. */
+const RETRY_MS = 30_000;
+
+export interface Manifest {
+  registered: Registration[];
+  /** `known`: by running this version. Otherwise `registered` is what the last version and the source suggest. */
+  state: "known" | "unlearnt" | "unapproved" | "failed";
+  failure?: Failure;
+}
+
+interface Inquiry extends Subject {
+  scripts: readonly Script[];
+  outline: Outline;
+  store: Store;
+  probe?: Probe;
+}
+
+/** The handlers of a module. It is run only if a probe is given and each of its files is approved. */
+export async function manifestOf({ scripts, outline, store, probe, ...subject }: Inquiry): Promise<Manifest> {
+  const key = `${subject.module.plugin} ${subject.module.file}`;
+  const kept = store.read(MANIFESTS, key);
+  const digests = await Promise.all(scripts.map(({ path }) => digestOf(store, path)));
+  const stamp = JSON.stringify([digests, subject.module.config]);
+  const presumed = (state: Manifest["state"], failure?: Failure): Manifest => ({
+    registered: withOutline(kept?.registered ?? [], outline),
+    state,
+    failure,
+  });
+
+  if (scripts.some(({ approved }, index) => approved?.includes(digests[index] ?? "") === false))
+    return presumed("unapproved");
+  if (kept?.stamp === stamp) return { registered: kept.registered, state: "known" };
+  if (kept?.hung?.stamp === stamp && Math.abs(Date.now() - kept.hung.at) < RETRY_MS)
+    return presumed("failed", kept.hung.failure);
+  if (!probe) return presumed("unlearnt");
+
+  const result = await probe(subject);
+  if ("registered" in result) {
+    store.write(MANIFESTS, key, { stamp, registered: result.registered });
+    return { registered: result.registered, state: "known" };
+  }
+  const { failure, cutShort } = result;
+  if (failure.code === "timeout" && !cutShort)
+    store.write(MANIFESTS, key, { registered: [], ...kept, hung: { stamp, at: Date.now(), failure } });
+  return presumed("failed", failure);
+}
+
+/** Has every module run again to learn its handlers. Until one loads, its guards are still known. */
+export const expireManifests = (store: Store): boolean =>
+  store.list(MANIFESTS).every(({ key, data: { registered } }) => store.write(MANIFESTS, key, { registered }));
+
+function withOutline(known: readonly Registration[], outline: Outline): Registration[] {
+  const isKnown = ({ event, critical }: Outline[number]) =>
+    known.some(
+      ({ event: name, options }) =>
+        eventKey(name) === eventKey(event) &&
+        (!critical || String(options.critical) === "true" || options.fallback === "error"),
+    );
+  const added = outline.filter((entry) => !isKnown(entry));
+  return [...known, ...added.map(({ event, critical }) => ({ event, options: critical ? { critical } : {} }))];
+}

@@ -1,0 +1,91 @@
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { isObject, tryParse, type JsonObject } from "../../protocol/json.js";
+import { CONFIG_NAMES, RC_NAMES } from "../discover.js";
+import { readTextFile } from "../read.js";
+import { readModule, type Outline } from "./source.js";
+
+/** One version of a plugin, as far as it can be read without running it. Paths start at the folder that holds the plugin. */
+export type Snapshot = { root: string } & (
+  | { configs: { file: string; text: string }[] }
+  /** `files` are the module and what it imports by a relative path. */
+  | { module: string; files: string[]; outline: Outline }
+);
+
+const CONFIGS = [
+  ...CONFIG_NAMES.map((name) => name.replace("config", "hookrun")),
+  ...CONFIG_NAMES.map((name) => `.hookrun/${name}`),
+  ...RC_NAMES,
+];
+const CLAUDE_HOOKS = "hooks/hooks.json";
+const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
+const EXTENSIONS = [".mjs", ".js", ".cjs", ".mts", ".ts"];
+
+/** The plugin at a path as it is on disk, or why there is none. */
+export function takeSnapshot(path: string): Snapshot | { problem: string } {
+  const from = (file: string) => relative(dirname(path), file);
+  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  const configOf = (names: string[]) =>
+    names
+      .map((name) => join(path, name))
+      .filter(isFile)
+      .slice(0, 1);
+  const own = isFolder ? configOf(CONFIGS) : /\.(json[5c]?|ya?ml)$/.test(path) && isFile(path) ? [path] : [];
+  const claude = isFolder && own.length === 0 ? claudeConfigs(path) : [];
+  // A bare config.json beside a module or Claude Code's hooks is that plugin's own business, unless it has hooks.
+  const configs = own.length + claude.length > 0 ? [...own, ...claude] : configOf(CONFIG_NAMES).filter(mentionsHooks);
+
+  if (configs.length > 0) {
+    const texts = [];
+    for (const file of configs) {
+      const read = readTextFile(file);
+      if ("problem" in read) return { problem: `${file} ${read.problem}` };
+      texts.push({ file: from(file), text: read.text });
+    }
+    return { root: isFolder ? basename(path) : ".", configs: texts };
+  }
+
+  const inFolder = isFolder ? [mainOf(path), ...EXTENSIONS.map((extension) => `index${extension}`)] : [];
+  const module = [...inFolder.map((name) => join(path, name)), ...["", ...EXTENSIONS].map((end) => path + end)].find(
+    isFile,
+  );
+  if (module === undefined) {
+    return {
+      problem: isFolder
+        ? `${path} holds no plugin. Add a hookrun.yaml, a hooks/hooks.json or an index.mjs.`
+        : `${path} does not exist. Restore it, or correct its path, which starts at the folder of the config.`,
+    };
+  }
+  const { files, outline } = readModule(module);
+  return {
+    root: dirname(module) === dirname(path) ? "." : basename(path),
+    module: from(module),
+    files: files.map(from),
+    outline,
+  };
+}
+
+/** The usual hooks file, those that the manifest names, and the manifest, which may hold hooks itself. */
+function claudeConfigs(folder: string): string[] {
+  const named = [jsonAt(join(folder, CLAUDE_MANIFEST)).hooks].flat().filter((hooks) => typeof hooks === "string");
+  const usual = [CLAUDE_HOOKS, CLAUDE_MANIFEST].map((name) => join(folder, name)).filter(isFile);
+  return [...new Set([...usual, ...named.map((name) => join(folder, name))])];
+}
+
+function mainOf(folder: string): string {
+  const { main } = jsonAt(join(folder, "package.json"));
+  return typeof main === "string" ? main : "";
+}
+
+function jsonAt(file: string): JsonObject {
+  const value = tryParse(textAt(file));
+  return isObject(value) ? value : {};
+}
+
+function textAt(file: string): string {
+  const read = existsSync(file) ? readTextFile(file) : {};
+  return "text" in read ? String(read.text) : "";
+}
+
+const mentionsHooks = (file: string): boolean => /\bhooks["']?\s*:/.test(textAt(file));
+const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();

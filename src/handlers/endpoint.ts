@@ -1,0 +1,67 @@
+import type { Endpoint, Env } from "../protocol/hook.js";
+import { failed, type Result } from "../protocol/outcome.js";
+import { BRACED_VARIABLE, HEADER_VARIABLE, replaceVariables } from "../protocol/variables.js";
+
+/** Fills environment variables into what a hook sends, and keeps their values out of what it reports. */
+export class Variables {
+  private readonly used = new Map<string, string>();
+  private unset: string | undefined;
+
+  constructor(
+    private readonly env: Env,
+    private readonly allowed?: readonly string[],
+  ) {}
+
+  readonly fill = (text: string, pattern = BRACED_VARIABLE): string =>
+    replaceVariables(text, pattern, (name, fallback) => {
+      // Claude Code's rule, which goes with its key: what is not listed, or not set, is empty.
+      const value = this.allowed?.includes(name) === false ? undefined : this.env[name];
+      if (value) this.used.set(name, value);
+      else if (value === undefined && fallback === undefined && !this.allowed) this.unset ??= name;
+      return value || (fallback ?? "");
+    });
+
+  /** The failure of a hook that has named a variable that is not set. */
+  missing(): Result | undefined {
+    return this.unset === undefined
+      ? undefined
+      : failed(
+          "launch",
+          `could not start: the variable ${this.unset} is not set`,
+          `Set it, or write \${${this.unset}:-}.`,
+        );
+  }
+
+  /** The start of a server's complaint, without the values that it may echo. */
+  quote(text: string): string | undefined {
+    const hidden = [...this.used].reduce(
+      (rest, [name, value]) => rest.replaceAll(value.trim() || value, () => `$${name}`),
+      text,
+    );
+    return hidden.trim().slice(0, 500) || undefined;
+  }
+}
+
+export interface Target {
+  url: URL;
+  headers: Record<string, string>;
+}
+
+/** The address and headers to send, or the failure that keeps them from being sent. */
+export function targetOf(endpoint: Endpoint, variables: Variables): Target | Result {
+  const address = variables.fill(endpoint.url);
+  const headers = Object.entries(endpoint.headers).map(
+    ([name, value]) => [name, variables.fill(value, HEADER_VARIABLE).trim()] as const,
+  );
+  const missing = variables.missing();
+  if (missing) return missing;
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
+    return failed("launch", "could not start: its url is not an HTTP address", "Check the variables that it names.");
+  const bad = headers.find(([, value]) => /[^\t\x20-\x7e\x80-\xff]/.test(value));
+  if (bad)
+    return failed(
+      "launch",
+      `could not start: its header ${bad[0]} holds a line break or another character that HTTP forbids`,
+    );
+  return { url: new URL(address), headers: Object.fromEntries(headers) };
+}

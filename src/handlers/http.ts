@@ -1,0 +1,54 @@
+import type { IncomingMessage } from "node:http";
+import { isRefusal } from "../protocol/answer.js";
+import { version } from "../protocol/build.js";
+import { codeOf } from "../protocol/errors.js";
+import { LIMITS, MIB } from "../protocol/limits.js";
+import { failed } from "../protocol/outcome.js";
+import { readText } from "../protocol/output.js";
+import { targetOf, Variables, type Target } from "./endpoint.js";
+import type { Handler } from "./handler.js";
+
+/** POSTs the payload, and reads a 2xx reply as it would a command's stdout. */
+export const postPayload: Handler<"http"> = async (action, { hook, env, input, signal }) => {
+  const variables = new Variables(env, action.allowedEnvVars);
+  const target = targetOf(action, variables);
+  if (!("url" in target)) return target;
+  try {
+    const reply = await post(target, input(), signal);
+    const [status, body] = [reply.statusCode ?? 0, await bodyOf(reply)];
+    if (body === undefined) return failed("oversized", `got a reply of more than ${LIMITS.answerBytes / MIB} MiB`);
+    const read = hook.output === "ignore" ? { answer: {} } : readText(hook, body);
+    if (status < 300 || isRefusal(read.answer)) return read;
+    return status < 400
+      ? failed("service", `got a redirect (HTTP ${status}), which is not followed`, "Put the final address in url.")
+      : failed("service", `got HTTP ${status} from its server`, variables.quote(body));
+  } catch (error) {
+    return failed("service", `got no reply from its server (${codeOf(error) ?? "the request failed"})`);
+  }
+};
+
+/** Not `fetch`, which takes several times as long to load. */
+async function post({ url, headers }: Target, body: Buffer, signal: AbortSignal): Promise<IncomingMessage> {
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const ours = {
+    "content-type": "application/json",
+    accept: "application/json, text/plain",
+    "user-agent": `hookrun/${version()}`,
+  };
+  return new Promise((resolve, reject) => {
+    request(url, { method: "POST", headers: { ...ours, ...headers }, agent: false, signal }, resolve)
+      .on("error", reject)
+      .end(body);
+  });
+}
+
+/** Undefined if it is too large. */
+async function bodyOf(reply: IncomingMessage): Promise<string | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of reply as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > LIMITS.answerBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
