@@ -10,11 +10,11 @@ export function payloadIn(project, name = "PreToolUse.shell", changes = {}) {
   return JSON.stringify({ ...captured, cwd: project, ...changes });
 }
 
-export function emptyNode() {
+export function emptyNode(name) {
   const { project, env, write } = scratch();
   write(join(project, "empty.cjs"), "");
   return {
-    name: "empty Node script",
+    name,
     argv: [process.execPath, "empty.cjs"],
     cwd: project,
     env,
@@ -23,16 +23,24 @@ export function emptyNode() {
   };
 }
 
+/** Checks a response by the statuses of its hooks, and that nothing else went wrong. */
+export const ran =
+  (...expected) =>
+  (stdout, code) =>
+    code === 0 &&
+    JSON.parse(stdout)
+      .hooks.map(({ status }) => status)
+      .join() === expected.flat().join();
+
 /** hookrun as people run it: a global config, a trusted workspace, a session, and the log on. */
-export function hookrun(name, hooks, { event = "PreToolUse", sample, changes, args = [], files = {}, check } = {}) {
+export function hookrun(name, hooks, { event = "PreToolUse", sample, changes, args = [], setUp, check }) {
   const box = scratch();
   const { home, project, env, write } = box;
+  const run = (...words) => execFileSync(process.execPath, [BIN, ...words], { cwd: project, env, stdio: "pipe" });
   write(join(home, ".config", "hookrun", "config.yaml"), "hooks:\n  session-end: 'true'\n");
   write(join(project, ".hookrun", "config.json"), { hooks: { [event]: hooks } });
-  for (const [path, content] of Object.entries(files)) write(join(project, path), content, 0o755);
-  execFileSync(process.execPath, [BIN, "trust", "--yes"], { cwd: project, env });
-  const ranAll = (stdout) =>
-    JSON.parse(stdout).hooks.every(({ status }) => status === "ok" || name.includes("no matching"));
+  setUp?.(box, run);
+  run("trust", "--yes");
   return {
     name,
     box,
@@ -40,7 +48,7 @@ export function hookrun(name, hooks, { event = "PreToolUse", sample, changes, ar
     cwd: project,
     env,
     input: payloadIn(project, sample, changes),
-    check: check ?? ranAll,
+    check,
   };
 }
 

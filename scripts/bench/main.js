@@ -1,0 +1,33 @@
+// Usage: npm run bench -- [--runs N] [start-up] [waiting] [sessions]
+// Prints figures and how they stand against the targets. A miss is reported, not failed: machines differ.
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { startUp } from "./start-up.js";
+import { storedSessions, waiting } from "./waiting.js";
+
+const SECTIONS = { "start-up": startUp, waiting, sessions: storedSessions };
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: "string", default: "61" } },
+});
+const runs = Number(values.runs);
+if (!(runs > 0) || positionals.some((name) => !(name in SECTIONS))) {
+  console.error(`Usage: npm run bench -- [--runs N] [${Object.keys(SECTIONS).join("] [")}]`);
+  process.exit(1);
+}
+
+const report = {
+  table(head, rows) {
+    const line = ([name, ...cells]) => name.padEnd(50) + cells.map((cell) => cell.padStart(10)).join("");
+    console.log(`\n${[head, ...rows].map(line).join("\n")}\n`);
+  },
+  target(name, value, limit) {
+    const verdict = value === undefined ? "unknown" : value <= limit ? "met" : "MISSED";
+    console.log(`${verdict.padEnd(8)}${name}: ${value?.toFixed(2) ?? "not measured"} (at most ${limit})`);
+  },
+};
+
+console.log(
+  `Medians of ${runs} interleaved whole-process runs. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.`,
+);
+for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) SECTIONS[name](runs, report);

@@ -1,0 +1,71 @@
+import { interleave, peakMemory } from "./measure.js";
+import { installPeers, lefthook, safetyNet } from "./peers.js";
+import { emptyNode, hookrun, parallel, ran, TRIVIAL } from "./rows.js";
+
+const AGENT = ["--agent", "claude-code"];
+const quiet = (stdout, code) => code === 0 && /^(\{\})?\s*$/.test(stdout);
+const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
+/** Only ever a payload: nothing runs it. */
+const DESTRUCTIVE = { tool_input: { command: "git reset --hard" } };
+const ORDINARY = { tool_input: { command: "git status && npm test" } };
+
+/** What a call costs, beside an empty script and the peers. */
+export function startUp(runs, report) {
+  installPeers();
+  const shapes = {
+    "no matching hook": [{ matcher: "Write", command: TRIVIAL }, ran("skipped"), 1.5],
+    "one hook": [TRIVIAL, ran("ok"), 1.8],
+    "ten parallel hooks": [parallel(10, TRIVIAL), ran(Array(10).fill("ok")), 2.5],
+  };
+  const guard = (name, changes, check) =>
+    hookrun(name, [], { args: AGENT, changes, check, setUp: (_, run) => run("add", "refuse-destructive") });
+  const rows = [
+    emptyNode("empty Node script"),
+    ...Object.entries(shapes).flatMap(([name, [hooks, check]]) => [
+      hookrun(name, hooks, { check }),
+      hookrun(`${name}, --agent`, hooks, { args: AGENT, check: quiet }),
+    ]),
+    hookrun("one workspace script", "./hook.sh", {
+      check: ran("ok"),
+      setUp: ({ project, write }) => write(`${project}/hook.sh`, `#!/bin/sh\n${TRIVIAL}\n`, 0o755),
+    }),
+    hookrun(
+      "one hook behind a condition",
+      { command: TRIVIAL, condition: 'tool_name == "Bash"' },
+      { check: ran("ok") },
+    ),
+    lefthook("lefthook, npm command", false),
+    lefthook("lefthook, native binary", true),
+    guard("guard recipe, ordinary command", ORDINARY, quiet),
+    safetyNet("cc-safety-net, ordinary command", ORDINARY, quiet),
+    guard("guard recipe, destructive command", DESTRUCTIVE, denies),
+    safetyNet("cc-safety-net, destructive command", DESTRUCTIVE, denies),
+  ];
+  interleave(rows, 3);
+  const ms = interleave(rows, runs);
+  const empty = ms.get("empty Node script");
+  const memory = new Map(rows.map((row) => [row.name, peakMemory(row)]));
+  report.table(
+    ["", "ms", "× empty", "peak MB"],
+    rows.map(({ name }) => [
+      name,
+      ms.get(name).toFixed(1),
+      (ms.get(name) / empty).toFixed(2),
+      memory.get(name)?.toFixed(0) ?? "?",
+    ]),
+  );
+
+  for (const [name, [, , limit]] of Object.entries(shapes)) {
+    report.target(`${name}, × empty`, ms.get(name) / empty, limit);
+    report.target(`${name}, with --agent ÷ without`, ms.get(`${name}, --agent`) / ms.get(name), 1.05);
+  }
+  report.target("ten parallel hooks, peak MB", memory.get("ten parallel hooks"), 80);
+  report.target("one hook ÷ lefthook's npm command", ms.get("one hook") / ms.get("lefthook, npm command"), 1);
+  for (const kind of ["ordinary", "destructive"]) {
+    report.target(
+      `guard recipe ÷ cc-safety-net, ${kind} command`,
+      ms.get(`guard recipe, ${kind} command`) / ms.get(`cc-safety-net, ${kind} command`),
+      0.75,
+    );
+  }
+}

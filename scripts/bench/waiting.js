@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { interleave, median, time } from "./measure.js";
+import { hookrun, parallel, ran, TRIVIAL } from "./rows.js";
+
+const PROMPT = { event: "UserPromptSubmit", sample: "UserPromptSubmit" };
+const HEALTHY = parallel(2, "echo note", { timeout: 2 });
+const MIXED = [...HEALTHY, ...parallel(3, "sleep 60", { timeout: 2 })];
+const delivers = (status) => (stdout, code) =>
+  ran("ok", "ok", Array(status ? 3 : 0).fill(status))(stdout, code) && JSON.parse(stdout).context.length === 2;
+
+/** What slow and hanging hooks cost. */
+export function waiting(runs, report) {
+  const sleepers = interleave(
+    [
+      hookrun("none", [], { check: ran() }),
+      hookrun("ten", parallel(10, "sleep 0.2"), { check: ran(Array(10).fill("ok")) }),
+    ],
+    Math.min(runs, 11),
+  );
+
+  const hanging = hookrun("hanging", MIXED, { ...PROMPT, check: delivers("timeout") });
+  const healthy = hookrun("healthy", HEALTHY, { ...PROMPT, check: delivers() });
+  time(healthy);
+  // These three timeouts pause the hanging hooks for 30 s, in which the next rows must be done.
+  const untilPaused = median([time(hanging), time(hanging), time(hanging)]);
+  const after = interleave([{ ...hanging, name: "paused", check: delivers("skipped") }, healthy], Math.min(runs, 61));
+
+  report.table(
+    ["", "ms"],
+    [
+      ["no hook", sleepers.get("none")],
+      ["ten parallel hooks that sleep 200 ms", sleepers.get("ten")],
+      ["five context hooks, three hanging, 2 s timeout", untilPaused],
+      ["the same, once the three are paused", after.get("paused")],
+      ["the two healthy hooks alone", after.get("healthy")],
+    ].map(([name, ms]) => [name, ms.toFixed(1)]),
+  );
+  report.target("ten sleeping hooks, ms added", sleepers.get("ten") - sleepers.get("none"), 300);
+  report.target("three hanging hooks, ms", untilPaused, 2300);
+  report.target("paused ÷ healthy alone (level, within 5%)", after.get("paused") / after.get("healthy"), 1.05);
+}
+
+/** What a full state folder costs a call that reads and writes its session. */
+export function storedSessions(runs, report) {
+  const hooks = [TRIVIAL, { answer: { context: "note" }, retention: "session" }];
+  const fill = ({ state, write }) => {
+    for (let index = 0; index < 10_000; index++) {
+      const name = index.toString(16).padStart(16, "0");
+      write(join(state, "sessions", `${name}.json`), { version: 1, key: name, data: { threads: {}, subagents: {} } });
+      write(join(state, "counters-v1", name), ".");
+    }
+  };
+  const rows = [
+    hookrun("no stored session", hooks, { ...PROMPT, check: ran("ok", "ok") }),
+    hookrun("10,000 stored sessions", hooks, { ...PROMPT, check: ran("ok", "ok"), setUp: fill }),
+  ];
+  // Each call is the first of a new session, so that it has to write.
+  const fresh = rows.map((row) => ({
+    ...row,
+    get input() {
+      return JSON.stringify({ ...JSON.parse(row.input), session_id: crypto.randomUUID() });
+    },
+  }));
+  interleave(fresh, 3);
+  const [empty, full] = interleave(fresh, runs).values();
+  report.table(
+    ["", "ms"],
+    [empty, full].map((ms, index) => [rows[index].name, ms.toFixed(1)]),
+  );
+  report.target("10,000 sessions ÷ none", full / empty, 1.1);
+}
