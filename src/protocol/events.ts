@@ -34,7 +34,7 @@ export const EVENTS: readonly EventSpec[] = [
   {
     name: "session-start",
     claudeName: "SessionStart",
-    aliases: ["agentSpawn"],
+    aliases: ["agentSpawn", "session.created"],
     deny: "do not start",
     overrides: SYSTEM_PROMPT,
     matches: "source",
@@ -44,7 +44,16 @@ export const EVENTS: readonly EventSpec[] = [
   {
     name: "user-prompt-submit",
     claudeName: "UserPromptSubmit",
-    aliases: ["before_turn", "BeforeAgent"],
+    aliases: [
+      "before_turn",
+      "BeforeAgent",
+      "userPromptSubmitted",
+      "beforeSubmitPrompt",
+      "input",
+      "chat.message",
+      "before_prompt_build",
+      "before_agent_run",
+    ],
     deny: "drop the prompt",
     overrides: ["prompt", ...SYSTEM_PROMPT],
     plainContext: true,
@@ -52,17 +61,30 @@ export const EVENTS: readonly EventSpec[] = [
   },
   {
     name: "before-llm-call",
-    aliases: ["BeforeModel"],
+    aliases: ["BeforeModel", "turn_start", "experimental.chat.system.transform", "chat.model", "before_model_resolve"],
     deny: "skip the call",
     overrides: ["prompt", ...SYSTEM_PROMPT, "model", "tools"],
     matches: "model",
     opens: true,
   },
-  { name: "after-llm-call", aliases: ["AfterModel"], overrides: [], matches: "model", observer: true },
+  {
+    name: "after-llm-call",
+    aliases: ["AfterModel", "afterAgentResponse", "message_end", "experimental.text.complete", "llm_output"],
+    overrides: [],
+    matches: "model",
+    observer: true,
+  },
   {
     name: "before-tool-call",
     claudeName: "PreToolUse",
-    aliases: ["BeforeTool"],
+    aliases: [
+      "BeforeTool",
+      "beforeShellExecution",
+      "beforeMCPExecution",
+      "beforeReadFile",
+      "tool_call",
+      "tool.execute.before",
+    ],
     deny: "refuse the tool",
     overrides: ["tool_input"],
     matches: "tool_name",
@@ -71,7 +93,7 @@ export const EVENTS: readonly EventSpec[] = [
   {
     name: "permission-request",
     claudeName: "PermissionRequest",
-    aliases: [],
+    aliases: ["permission.asked"],
     deny: "refuse the approval",
     overrides: [],
     matches: "tool_name",
@@ -80,26 +102,45 @@ export const EVENTS: readonly EventSpec[] = [
   {
     name: "after-tool-call",
     claudeName: "PostToolUse",
-    aliases: ["AfterTool"],
+    aliases: [
+      "AfterTool",
+      "afterShellExecution",
+      "afterMCPExecution",
+      "afterFileEdit",
+      "tool_result",
+      "tool.execute.after",
+    ],
     deny: "object to the result",
     overrides: ["tool_response"],
     matches: "tool_name",
   },
-  { name: "tool-error", claudeName: "PostToolUseFailure", aliases: [], overrides: [], matches: "tool_name" },
+  {
+    name: "tool-error",
+    claudeName: "PostToolUseFailure",
+    aliases: ["message.part.updated"],
+    overrides: [],
+    matches: "tool_name",
+  },
   {
     name: "stop",
     claudeName: "Stop",
-    aliases: ["AfterAgent"],
+    aliases: ["AfterAgent", "agentStop", "agent_before_settle", "session.idle", "before_agent_finalize"],
     deny: "keep working",
     overrides: ["last_assistant_message"],
     stop: true,
   },
-  { name: "subagent-start", claudeName: "SubagentStart", aliases: [], overrides: [], matches: "agent_type" },
+  {
+    name: "subagent-start",
+    claudeName: "SubagentStart",
+    aliases: ["subagent_spawned"],
+    overrides: [],
+    matches: "agent_type",
+  },
   { name: "subagent-status", aliases: [], overrides: [], matches: "status", observer: true },
   {
     name: "subagent-stop",
     claudeName: "SubagentStop",
-    aliases: [],
+    aliases: ["subagent_ended"],
     deny: "keep working",
     overrides: ["last_assistant_message"],
     matches: "agent_type",
@@ -108,12 +149,19 @@ export const EVENTS: readonly EventSpec[] = [
   {
     name: "before-compact",
     claudeName: "PreCompact",
-    aliases: ["PreCompress"],
+    aliases: ["PreCompress", "session_before_compact", "experimental.session.compacting", "before_compaction"],
     deny: "skip compaction",
     overrides: [],
     matches: "trigger",
   },
-  { name: "after-compact", claudeName: "PostCompact", aliases: [], overrides: [], matches: "trigger", observer: true },
+  {
+    name: "after-compact",
+    claudeName: "PostCompact",
+    aliases: ["session_compact", "session.compacted", "after_compaction"],
+    overrides: [],
+    matches: "trigger",
+    observer: true,
+  },
   {
     name: "notification",
     claudeName: "Notification",
@@ -122,12 +170,19 @@ export const EVENTS: readonly EventSpec[] = [
     matches: "notification_type",
     observer: true,
   },
-  { name: "session-end", claudeName: "SessionEnd", aliases: [], overrides: [], matches: "reason", observer: true },
+  {
+    name: "session-end",
+    claudeName: "SessionEnd",
+    aliases: ["session_shutdown", "dispose"],
+    overrides: [],
+    matches: "reason",
+    observer: true,
+  },
   { name: "hook-timeout", aliases: ["plugin:hook:timeout"], overrides: [], observer: true },
 ];
 
 /** Event names compare without regard to case, `-` and `_`. */
-const fold = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+export const fold = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
 
 const BY_NAME = new Map(
   EVENTS.flatMap((event) =>

@@ -1,0 +1,110 @@
+import type { JsonObject } from "../../protocol/json.js";
+import type { Adapter, Arrival, Verdict } from "../adapter.js";
+import { json, resultText, specific, unlessEmpty } from "../answers.js";
+import { listOf, objectOf, stringOf } from "../fields.js";
+import { decodeTool, inParts, mcpName, plainText, sameInput, withResult } from "../tools.js";
+import type { ToolCall, ToolTable } from "../tools.js";
+import { custom } from "../wires.js";
+
+export const GEMINI_TOOLS: ToolTable = {
+  run_shell_command: ["Bash"],
+  read_file: ["Read"],
+  write_file: ["Write"],
+  replace: ["Edit"],
+  glob: ["Glob"],
+  grep_search: ["Grep"],
+  web_fetch: ["WebFetch"],
+  google_web_search: ["WebSearch"],
+};
+
+export const gemini: Adapter = {
+  name: "gemini",
+  title: "Gemini CLI",
+  tested: "0.72.0",
+  wires: {
+    SessionStart: { event: "session-start", can: ["context", "tell"] },
+    BeforeAgent: { event: "user-prompt-submit", can: ["deny", "halt", "context", "tell"] },
+    BeforeModel: { event: "before-llm-call", can: ["deny", "halt", "context", "model", "tell"], connect: "on-demand" },
+    AfterModel: { event: "after-llm-call", can: [], connect: "on-demand" },
+    // It has `ask`, but a headless run then exits at once, and a hook cannot tell that it is in one.
+    BeforeTool: { event: "before-tool-call", can: ["deny", "halt", "tool_input", "tell"] },
+    AfterTool: {
+      event: "after-tool-call",
+      also: ["tool-error"],
+      can: ["deny", "halt", "context", "tool_response", "tell"],
+    },
+    AfterAgent: { event: "stop", can: ["deny", "halt", "tell"] },
+    PreCompress: { event: "before-compact", can: [] },
+    Notification: { event: "notification", can: [] },
+    SessionEnd: { event: "session-end", can: [] },
+    ...custom("BeforeToolSelection", { connect: "on-demand" }),
+  },
+
+  projectDir: ({ env }) => stringOf(env.GEMINI_PROJECT_DIR),
+
+  decode(arrival) {
+    const { native, raw } = arrival;
+    const { model, messages } = objectOf(raw.llm_request);
+    switch (native) {
+      case "BeforeAgent":
+        return { payload: {}, retryPrompt: "maybe" };
+      case "BeforeModel": {
+        const prompt = listOf(messages).findLast((message) => objectOf(message).role === "user");
+        return { payload: { model, prompt: plainText(prompt) } };
+      }
+      case "AfterModel": {
+        // It fires for each streamed chunk, and only the last has a reason.
+        const status = objectOf(listOf(objectOf(raw.llm_response).candidates)[0]).finishReason;
+        return { payload: { model, status }, skip: status == null };
+      }
+      case "AfterTool": {
+        const { llmContent, error } = objectOf(raw.tool_response);
+        const [call, text] = [toolOf(arrival), plainText(llmContent)];
+        const exited = call.payload.tool_name === "Bash" && /^Exit Code: [1-9]\d*\nProcess Group/m.test(text);
+        return withResult(call, text, error != null || exited);
+      }
+      case "AfterAgent":
+        return { payload: { last_assistant_message: raw.prompt_response } };
+      case "PreCompress":
+        // `auto` fires before every model call, whether or not anything is compressed.
+        return { payload: {}, skip: raw.trigger === "auto" };
+      case "Notification":
+        return {
+          payload: raw.notification_type === "ToolPermission" ? { notification_type: "permission_prompt" } : {},
+        };
+      default:
+        return toolOf(arrival);
+    }
+  },
+
+  encode(verdict, { native, event, raw }) {
+    const { reason, halt, context, overrides, notice } = verdict;
+    const deniedFor = resultText(verdict);
+    const fields =
+      event === "before-llm-call"
+        ? { llm_request: requestOf(verdict, raw) }
+        : { tool_input: overrides.tool_input, additionalContext: context };
+    return json({
+      systemMessage: notice,
+      ...(deniedFor && { decision: "deny", reason: deniedFor }),
+      ...(halt && { continue: false, stopReason: reason }),
+      ...specific(native, fields),
+    });
+  },
+};
+
+/** Messages are matched to the history by position, so context can only go at the end. It lasts for one request. */
+function requestOf({ context, overrides: { model } }: Verdict, raw: JsonObject): JsonObject | undefined {
+  const messages = context && [...listOf(objectOf(raw.llm_request).messages), { role: "user", content: context }];
+  return unlessEmpty({ model, messages });
+}
+
+function toolOf(arrival: Arrival): ToolCall {
+  const { tool_name, tool_input, mcp_context } = arrival.raw;
+  const mcp = objectOf(mcp_context);
+  if (mcp.server_name) return sameInput(mcpName(mcp.server_name, mcp.tool_name), tool_input);
+  const files = tool_name === "read_many_files" ? listOf(objectOf(tool_input).include) : [];
+  return files.length > 0
+    ? inParts(files.map((file_path) => decodeTool(GEMINI_TOOLS, "read_file", { file_path }, arrival).payload))
+    : decodeTool(GEMINI_TOOLS, tool_name, tool_input, arrival);
+}

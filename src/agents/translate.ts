@@ -1,0 +1,59 @@
+import { resolve } from "node:path";
+import type { Env } from "../protocol/hook.js";
+import { isObject, present, type JsonObject } from "../protocol/json.js";
+import { contextText, type Response } from "../protocol/response.js";
+import type { Adapter, Decoded, Verdict, Wire } from "./adapter.js";
+import { withoutCredentials } from "./credentials.js";
+import { stringOf } from "./fields.js";
+import { wireFor } from "./wires.js";
+
+/** An agent's event in hookrun's terms. `wire` is cut to what can be done in this case. */
+export interface Translated extends Omit<Decoded, "cannot"> {
+  native: string;
+  wire: Wire;
+}
+
+interface Source {
+  env: Env;
+  /** The folder in which the agent started hookrun. */
+  cwd: string;
+  installed: boolean;
+}
+
+/** Keys of an agent's payload that mean something else in hookrun's. They stay in `raw`. */
+const CLASHES = { version: undefined, sequence: undefined, context: undefined, host: undefined, bridge: undefined };
+
+export function translate(adapter: Adapter, name: string, raw: JsonObject, source: Source): Translated {
+  const [native, wire] = wireFor(adapter, name);
+  const cwd = resolve(source.cwd, adapter.cwd?.({ raw, env: source.env }) ?? stringOf(raw.cwd) ?? ".");
+  const { cannot = [], payload, ...decoded } = adapter.decode({ ...source, native, raw, cwd });
+  const can = wire.can.filter((ability) => !cannot.includes(ability) && (ability !== "tool_input" || decoded.restore));
+  const clean = withoutCredentials(raw);
+  // A bridge's events are objects of its host's, often large, with nothing of Claude Code's payload in them.
+  const inherited = adapter.bridged ? {} : { ...clean, ...CLASHES };
+  return {
+    ...decoded,
+    native,
+    wire: { ...wire, can },
+    payload: present({ ...inherited, ...payload, cwd, raw: clean }),
+  };
+}
+
+/** What is left of a response once all that this agent cannot do here is taken out. The engine has warned of it. */
+export function verdictOf(
+  response: Response,
+  { wire: { can }, restore }: Pick<Translated, "wire" | "restore">,
+): Verdict {
+  const decision = response.decision !== "none" && can.includes(response.decision) ? response.decision : undefined;
+  const halt = (response.halt && can.includes("halt")) || undefined;
+  const { tool_input, ...overrides } = response.overrides;
+  const rewritten = decision !== "deny" && isObject(tool_input) ? (restore?.(tool_input) as JsonObject) : undefined;
+  return {
+    decision,
+    reason:
+      (decision ?? halt) && (response.reason?.trim() || (decision === "allow" ? undefined : "Refused by a hook.")),
+    halt,
+    context: contextText(response) || undefined,
+    overrides: { ...overrides, ...present({ tool_input: rewritten }) },
+  };
+}

@@ -1,0 +1,50 @@
+import type { Adapter } from "../../agents/adapter.js";
+import { adapterNamed, findAdapter, meantAdapter } from "../../agents/registry.js";
+import { wireFor } from "../../agents/wires.js";
+import { reportOf } from "../../protocol/errors.js";
+import { eventNamed } from "../../protocol/events.js";
+import type { ErrorReport } from "../../protocol/response.js";
+import { escapeText } from "../terminal/text.js";
+import { fireAgent } from "./agent.js";
+import { finish } from "./finish.js";
+import { callOf, type FireOptions } from "./options.js";
+import { respond } from "./plain.js";
+import { readPayload } from "./stdin.js";
+
+export interface AgentOptions extends FireOptions {
+  entry?: string;
+}
+
+/** `fire --agent`: the agent's payload in, and out only what that agent takes. */
+export async function fireForAgent(name: string, options: AgentOptions, slip?: ErrorReport): Promise<void> {
+  const adapter = adapterNamed(options.agent ?? "");
+  const base = callOf(options);
+  // An agent that names no project folder starts its hooks there. A variable could be left from an outer session.
+  const call = { ...base, projectDir: base.cwd, entry: options.entry, slip };
+  const payload = await readPayload(eventNamed(name), call);
+  const { response, reply } = await fireAgent(adapter.name, name, payload, call);
+  if (options.dryRun) respond({ ...response, dry_run: true }, options);
+  else finish(reply);
+}
+
+/**
+ * Ends a call that went wrong in a way that its agent takes: it carries on, and the user is told. After a slip on the
+ * command line the hooks still run. Returns if the command was not written for an agent.
+ */
+export async function leaveByAgent(words: readonly string[], options: AgentOptions, error: unknown): Promise<void> {
+  const adapter = words.includes("--dry-run") ? undefined : likelyAgent(words, options.agent);
+  if (!adapter) return;
+  const name = words.find((word, at) => !word.startsWith("-") && !words[at - 1]?.startsWith("-")) ?? "";
+  const report = reportOf(error);
+  if (report.code === "usage") await fireForAgent(name, { ...options, agent: adapter.name }, report).catch(() => {});
+  const [native, { event = native }] = wireFor(adapter, name);
+  const notice = `hookrun: ${escapeText(report.message)}`;
+  finish({ stderr: `${notice}\n`, ...adapter.encode({ overrides: {}, notice }, { native, event, raw: {} }) });
+}
+
+/** The slip may be in the agent's name, or in `--agent` itself. */
+function likelyAgent(words: readonly string[], given: string | undefined): Adapter | undefined {
+  if (given === undefined) return words.map((word) => findAdapter(word.replace(/^-.*=/, ""))).find(Boolean);
+  // Exit 1 shows stderr in the other agents, but makes Copilot refuse every tool.
+  return findAdapter(given) ?? meantAdapter(given) ?? (process.env.COPILOT_CLI ? findAdapter("copilot") : undefined);
+}
