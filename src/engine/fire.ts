@@ -32,7 +32,9 @@ export async function fire(call: Call): Promise<Fired> {
     const event = resolveEvent(call.event);
     if (call.payload instanceof Error) throw call.payload;
     const input = (fired.input = checkPayload(call.payload));
-    const config = (fired.config = await configFor(call, store, input.cwd));
+    let config = (fired.config = await configFor(call, store, input.cwd));
+    if (config.learn && !call.dryRun)
+      config = fired.config = await (await import("./learn-modules.js")).learnModules(config, call, startedAt);
     const scene: Scene = {
       ...call,
       runId: response.run_id,

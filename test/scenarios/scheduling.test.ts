@@ -33,7 +33,7 @@ describe("order", () => {
     const box = sandbox();
     const hook = parallel("n", "touch run.$$; sleep 0.5; ls run.* | wc -l >>counts; rm run.$$");
     box.global({ hooks: { stop: Array(40).fill(hook) } });
-    await box.fire("stop");
+    expect((await box.fire("stop")).stderr).toBe("");
     const counts = box.read("counts").trim().split("\n").map(Number);
     expect([counts.length, Math.max(...counts) <= 32]).toEqual([40, true]);
   });
