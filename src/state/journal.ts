@@ -5,10 +5,11 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
-  writeSync,
+  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { randomId } from "../protocol/fingerprint.js";
@@ -22,21 +23,28 @@ export interface Journal {
 }
 
 const CURRENT = "current.jsonl";
+export const NEWLINE = 0x0a;
 
 /** Appends whole lines in one write, which the system does not interleave with another's. */
 export function append(store: Store, journal: Journal, lines: string): void {
   const folder = join(store.folder, journal.area);
   store.change(() => {
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const fd = openSync(join(folder, CURRENT), "a", 0o600);
+    const fd = openSync(join(folder, CURRENT), "a+", 0o600);
     try {
-      writeSync(fd, lines);
       const { size, ino } = fstatSync(fd);
+      writeFileSync(fd, endsTorn(fd, size) ? `\n${lines}` : lines);
       if (size > journal.fileBytes) rotate(store, journal, ino);
     } finally {
       closeSync(fd);
     }
   });
+}
+
+/** A kill or a full disk can leave half a line, which must not take the next one with it. */
+function endsTorn(fd: number, size: number): boolean {
+  const last = new Uint8Array(1);
+  return size > 0 && readSync(fd, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;
 }
 
 /** The journal's files, oldest first. */

@@ -45,13 +45,23 @@ export interface HookLine extends LineContext, Pick<Hook, "scope" | "execution">
   context_chars: number;
   recheck?: boolean;
   part?: number;
+  /** Written by the supervisor, when a hook that was handed over has ended. */
+  background?: boolean;
 }
 
-/** A line as it is stored. `v` is the format, `time` is in epoch milliseconds, `level` is pino's number. */
-export type LogLine = (CallLine | HookLine) & { v: 1; time: number; level: number };
+/** Spans or metrics of this call did not reach the collector. */
+export interface TelemetryLine extends LineContext {
+  type: "telemetry";
+  error: string;
+}
 
-export interface LogEntry {
-  line: CallLine | HookLine;
+export type Line = CallLine | HookLine | TelemetryLine;
+
+/** A line as it is stored. `v` is the format, `time` is in epoch milliseconds, `level` is pino's number. */
+export type Stored<L extends Line = Line> = L & { v: 1; time: number; level: number };
+
+export interface LogEntry<L extends Line = Line> {
+  line: L;
   level: "debug" | "info" | "warn" | "error";
   /** The `logLevel` of the layer that the line is about. */
   threshold: Settings["logLevel"];

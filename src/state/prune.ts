@@ -4,8 +4,18 @@ import type { Store } from "./store.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** How long a file may go unwritten, by area. Trust and accepted configs are kept for good. */
-const KEEP_DAYS: Readonly<Record<string, number>> = { sessions: 14, cache: 14, timeouts: 1, digests: 30, overflow: 7 };
+/** How long a file may go unwritten, by area. Any other area, such as trust, is kept for good. */
+const KEEP_DAYS: Readonly<Record<string, number>> = {
+  sessions: 14,
+  "counters-v1": 14,
+  cache: 14,
+  notices: 14,
+  timeouts: 1,
+  claims: 1,
+  digests: 30,
+  overflow: 7,
+  recordings: 7,
+};
 const MAX_FILES = 20_000;
 
 /** True for about one call a day, which then has `prune` run in the background. */

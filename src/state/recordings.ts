@@ -1,0 +1,56 @@
+import type { Abilities } from "../protocol/abilities.js";
+import type { Decision } from "../protocol/answer.js";
+import { isObject, tryParse } from "../protocol/json.js";
+import { MIB } from "../protocol/limits.js";
+import type { InputPayload } from "../protocol/payload.js";
+import { append, type Journal } from "./journal.js";
+import type { Store } from "./store.js";
+
+export const RECORDINGS: Journal = { area: "recordings", fileBytes: 8 * MIB, olderFiles: 3 };
+export const MAX_RECORDING_BYTES = MIB;
+
+/** A call as the engine got it, and how it came out. */
+export interface Recording {
+  v: 1;
+  time: number;
+  run_id: string;
+  event: string;
+  decision: Decision;
+  halt: boolean;
+  /** The project that it belongs to. */
+  project: string;
+  /** Absent if the call was too large to keep. */
+  call?: {
+    payload: InputPayload;
+    parts?: readonly InputPayload[];
+    cwd: string;
+    host?: string;
+    projectDir?: string;
+    configFile?: string;
+    abilities?: Abilities;
+    retryPrompt?: "maybe" | true;
+    deadlineMs?: number;
+  };
+}
+
+export function writeRecording(store: Store, recording: Recording): void {
+  const whole = JSON.stringify(recording);
+  const fits = Buffer.byteLength(whole) <= MAX_RECORDING_BYTES;
+  append(store, RECORDINGS, `${fits ? whole : JSON.stringify({ ...recording, call: undefined })}\n`);
+}
+
+/** A line that is torn, foreign or of another version is skipped. */
+export function* recordingsOf(texts: Iterable<string>): Generator<Recording> {
+  for (const text of texts) {
+    const value = tryParse(text);
+    if (isRecording(value)) yield value;
+  }
+}
+
+const isRecording = (value: unknown): value is Recording =>
+  isObject(value) &&
+  value.v === 1 &&
+  typeof value.time === "number" &&
+  [value.run_id, value.event, value.decision, value.project].every((field) => typeof field === "string") &&
+  (value.call === undefined ||
+    (isObject(value.call) && isObject(value.call.payload) && typeof value.call.cwd === "string"));
