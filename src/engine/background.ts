@@ -4,6 +4,7 @@ import type { Env, Hook } from "../protocol/hook.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { Payload } from "../protocol/payload.js";
 import type { Store } from "../state/store.js";
+import type { Measured } from "./telemetry/measured.js";
 
 /** Hooks that get the same payload. */
 export interface Batch {
@@ -13,7 +14,7 @@ export interface Batch {
 }
 
 /** Work that no agent waits for. */
-export type Task = Batch | { kind: "prune" };
+export type Task = Batch | { kind: "prune" } | { kind: "telemetry"; measured: Measured };
 
 /** What a supervisor reads on stdin. It is always the same build as its caller, so this is no stored format. */
 export interface Job {

@@ -2,7 +2,7 @@ import type { Settings } from "../protocol/hook.js";
 import type { Outcome } from "../protocol/outcome.js";
 import { textOf, type InputPayload } from "../protocol/payload.js";
 import type { Response } from "../protocol/response.js";
-import type { LineContext, LogEntry } from "../state/log.js";
+import type { CallLine, HookLine, LineContext, LogEntry } from "../state/log.js";
 import { reasonOf } from "./merge.js";
 
 /** A caller's text, cut so that it cannot swell the log. */
@@ -23,7 +23,7 @@ export function callEntry(
   context: LineContext,
   cwd: string | undefined,
   settings: Settings,
-): LogEntry {
+): LogEntry<CallLine> {
   const { decision, halt, duration_ms, error, warnings } = response;
   const context_chars = response.context.reduce((sum, { text }) => sum + text.length, 0);
   const codes = [...new Set(warnings.map(({ code }) => code))];
@@ -44,7 +44,7 @@ export function callEntry(
   };
 }
 
-export function hookEntry(outcome: Outcome, context: LineContext, background = false): LogEntry {
+export function hookEntry(outcome: Outcome, context: LineContext, background = false): LogEntry<HookLine> {
   const { hook, status, failure, answer, exitCode, step, startMs, durationMs = 0, recheck, part } = outcome;
   const isFiltered = outcome.status === "skipped" && outcome.filtered;
   return {
@@ -60,11 +60,12 @@ export function hookEntry(outcome: Outcome, context: LineContext, background = f
       decision: answer.decision,
       exit_code: exitCode,
       step,
-      start_ms: startMs === undefined ? undefined : Math.round(startMs),
+      start_ms: startMs === undefined || background ? undefined : Math.round(startMs),
       duration_ms: Math.round(durationMs),
       context_chars: hook.retention === "none" ? 0 : (answer.context?.length ?? 0),
       recheck,
       part,
+      background: background || undefined,
     },
     // A failure is logged at every level but `silent`.
     level: failure ? "error" : isFiltered ? "debug" : "info",

@@ -7,23 +7,24 @@ import type { Call, Fired } from "./call.js";
 import { DEFAULT_HOST } from "./complete-payload.js";
 import { callEntry, hookEntry, lineContext } from "./log-entries.js";
 
-/** What follows a verdict and cannot change it: the log, housekeeping, and a warning if state or a supervisor failed. */
-export async function report(
-  call: Call,
-  { response, outcomes, config, input = {} }: Fired,
-  store: Store,
-  background: Background,
-): Promise<void> {
+/** What follows a verdict and cannot change it: the log, the recording, telemetry, housekeeping, and a warning if state or a supervisor failed. */
+export async function report(call: Call, fired: Fired, store: Store, background: Background): Promise<void> {
+  const { response, outcomes, config, input = {} } = fired;
+  const now = (call.now ?? Date.now)();
   const context = lineContext(response.run_id, response.event, {
     ...input,
     host: call.host ?? input.host ?? DEFAULT_HOST,
   });
   const settings = config?.settings ?? DEFAULT_SETTINGS;
-  writeLog(store, [
-    ...outcomes.map((outcome) => hookEntry(outcome, context)),
-    callEntry(response, context, input.cwd ?? call.cwd, settings),
-  ]);
-  if (claimPruning(store, (call.now ?? Date.now)())) background.add({ kind: "prune" });
+  const ofCall = callEntry(response, context, input.cwd ?? call.cwd, settings);
+  writeLog(store, [...outcomes.map((outcome) => hookEntry(outcome, context)), ofCall]);
+  if (settings.telemetry) {
+    const { isSilenced, measureCall } = await import("./telemetry/measured.js");
+    if (!isSilenced(call.env))
+      background.add({ kind: "telemetry", measured: measureCall(ofCall.line, outcomes, context, now) });
+  }
+  if (settings.record) (await import("./record.js")).record(call, fired, store, now);
+  if (claimPruning(store, now)) background.add({ kind: "prune" });
 
   const notStarted = await background.handedOver();
   if (notStarted)

@@ -14,10 +14,13 @@ import { contributionsOf, keepForLater } from "./context.js";
 import { byContent, byMatcher } from "./filters.js";
 import { hookEntry, lineContext } from "./log-entries.js";
 import { createRunner } from "./runner.js";
+import { measureHook, type Measured } from "./telemetry/measured.js";
 
 /** Does a call's background work, in a process of its own. */
 export async function supervise(job: Job, env: Env, signal: AbortSignal): Promise<void> {
   const store = new Store(job.stateFolder);
+
+  const send = async (measured: Measured) => (await import("./telemetry/send.js")).send(measured, env, store);
 
   const runBatch = async ({ hooks, payload }: Batch): Promise<void> => {
     const event = eventNamed(payload.event);
@@ -47,8 +50,14 @@ export async function supervise(job: Job, env: Env, signal: AbortSignal): Promis
     const finish = async (hook: Hook) => {
       const outcome = await outcomeOf(hook);
       if (hook.execution === "non-blocking") keepForLater(contributionsOf([outcome]), scene);
-      writeLog(store, [hookEntry(outcome, lineContext(job.runId, event.name, payload), true)]);
-      await Promise.all(timeoutBatches([outcome], payload, job.onTimeout).map(runBatch));
+      const context = lineContext(job.runId, event.name, payload);
+      const entry = hookEntry(outcome, context, true);
+      writeLog(store, [entry]);
+      await Promise.allSettled([
+        hook.settings.telemetry &&
+          send({ context, hooks: measureHook(outcome, entry.line, Date.now() - entry.line.duration_ms) }),
+        ...timeoutBatches([outcome], payload, job.onTimeout).map(runBatch),
+      ]);
     };
     await Promise.all(hooks.map(finish));
   };
@@ -57,6 +66,8 @@ export async function supervise(job: Job, env: Env, signal: AbortSignal): Promis
     switch (task.kind) {
       case "hooks":
         return runBatch(task);
+      case "telemetry":
+        return send(task.measured);
       case "prune":
         return prune(store, Date.now());
     }

@@ -2,7 +2,7 @@ import { fingerprint } from "../protocol/fingerprint.js";
 import type { Env } from "../protocol/hook.js";
 
 /** W3C Trace Context: version, trace id, parent id and flags. Only a later version may add fields. */
-const TRACEPARENT = /^(?!ff|00.{53})[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-([\da-f]{2})(?:-.*)?$/;
+const TRACEPARENT = /^(?!ff|00.{54})[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-([\da-f]{2})(?:-.*)?$/;
 
 /**
  * The trace of a call: its caller's, or a new one. Spans are made afterwards, in another process, so their ids are

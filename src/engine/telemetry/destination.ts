@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { ExportResultCode, type ExportResult } from "@opentelemetry/core";
+import { readTextFile } from "../../config/read.js";
+import { HookrunError } from "../../protocol/errors.js";
+import type { Env } from "../../protocol/hook.js";
+import { configFolder } from "../../state/folders.js";
+
+/** Each call's export holds a process, so a dead collector gets less than the SDK's ten seconds. */
+const TIMEOUT_MS = 3000;
+
+const isOtel = (name: string): boolean => name.startsWith("OTEL_");
+
+/**
+ * Claude Code keeps OTEL_* from its hooks, so the variables may also stand in `otel.env`. That file replaces them
+ * all: a mixture could send one collector's token to another. Returns the environment that the SDK will see.
+ */
+export function adoptVariables(env: Env): Env {
+  const file = join(configFolder(env), "otel.env");
+  if (!existsSync(file)) return env;
+  const read = readTextFile(file);
+  if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
+  // eslint-disable-next-line no-restricted-properties -- The SDK reads its settings nowhere else.
+  const live = process.env;
+  for (const name of Object.keys(live).filter(isOtel)) delete live[name];
+  for (const [name, value] of Object.entries(parseEnv(read.text))) if (isOtel(name)) live[name] = value;
+  return live;
+}
+
+interface Exporter<Data> {
+  export(data: Data, done: (result: ExportResult) => void): void;
+}
+
+type Encodings<Data> = Record<
+  "http/protobuf" | "http/json",
+  new (options: { timeoutMillis?: number }) => Exporter<Data>
+>;
+
+/** Sends one signal as the variables direct. The SDK reads the endpoint, headers, compression and certificates itself. */
+export async function deliver<Data>(
+  signal: "TRACES" | "METRICS",
+  data: Data,
+  encodings: Encodings<Data>,
+  env: Env,
+): Promise<void> {
+  if (env[`OTEL_${signal}_EXPORTER`]?.trim() === "none") return;
+  const setting = (key: string) =>
+    env[`OTEL_EXPORTER_OTLP_${signal}_${key}`]?.trim() || env[`OTEL_EXPORTER_OTLP_${key}`]?.trim() || undefined;
+  // The SDK would replace a missing or mistyped endpoint by its default, and send the headers there.
+  const endpoint = setting("ENDPOINT") ?? "";
+  if (!/^https?:\/\//i.test(endpoint) || !URL.canParse(endpoint))
+    throw new HookrunError(
+      "config",
+      `set OTEL_EXPORTER_OTLP_ENDPOINT to an http:// or https:// address, in ${join(configFolder(env), "otel.env")}.`,
+    );
+  const protocol = setting("PROTOCOL") ?? "http/protobuf";
+  if (protocol !== "http/protobuf" && protocol !== "http/json")
+    throw new HookrunError("config", "set OTEL_EXPORTER_OTLP_PROTOCOL to http/protobuf or http/json.");
+  const exporter = new encodings[protocol]({ timeoutMillis: setting("TIMEOUT") ? undefined : TIMEOUT_MS });
+  const { code, error } = await new Promise<ExportResult>((done) => exporter.export(data, done));
+  if (code !== ExportResultCode.SUCCESS) throw error ?? new Error();
+}

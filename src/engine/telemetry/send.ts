@@ -1,0 +1,42 @@
+import { hostname } from "node:os";
+import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
+import { version } from "../../protocol/build.js";
+import { HookrunError } from "../../protocol/errors.js";
+import type { Env } from "../../protocol/hook.js";
+import { writeLog } from "../../state/log.js";
+import type { Store } from "../../state/store.js";
+import { adoptVariables } from "./destination.js";
+import { isSilenced, type Measured } from "./measured.js";
+import { sendMetrics } from "./metrics.js";
+import { sendSpans } from "./spans.js";
+
+/** Exports over OTLP, and logs what did not arrive. For the supervisor alone: it sets this process's variables. */
+export async function send(measured: Measured, callerEnv: Env, store: Store): Promise<void> {
+  if (isSilenced(callerEnv) || (!measured.call && measured.hooks.length === 0)) return;
+  const logFailure = (what: string) => (error: unknown) => {
+    const line = { type: "telemetry" as const, ...measured.context, error: `${what} were not sent: ${causeOf(error)}` };
+    writeLog(store, [{ line, level: "error", threshold: "error" }]);
+  };
+  try {
+    const env = adoptVariables(callerEnv);
+    if (isSilenced(env)) return;
+    const ours = { "service.name": "hookrun", "service.version": version(), "host.name": hostname() };
+    const resource = defaultResource()
+      .merge(resourceFromAttributes(ours))
+      .merge(detectResources({ detectors: [envDetector] }));
+    await Promise.all([
+      sendSpans(measured, resource, env).catch(logFailure("Spans")),
+      sendMetrics(measured, resource, env).catch(logFailure("Metrics")),
+    ]);
+  } catch (error) {
+    logFailure("Spans and metrics")(error);
+  }
+}
+
+/** Never a library's message, which may quote an address or a header. */
+function causeOf(error: unknown): string {
+  if (error instanceof HookrunError) return error.message;
+  const { code } = (error ?? {}) as { code?: string | number };
+  if (typeof code === "number") return `the collector answered HTTP ${code}.`;
+  return code ? `the request failed (${code}).` : "the collector is busy, or did not answer in time.";
+}

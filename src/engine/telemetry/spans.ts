@@ -1,0 +1,59 @@
+import { ROOT_CONTEXT, SpanStatusCode, trace, type Context } from "@opentelemetry/api";
+import { TraceState } from "@opentelemetry/core";
+import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
+import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
+import type { Resource } from "@opentelemetry/resources";
+import { BasicTracerProvider, type ReadableSpan, type SpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { version } from "../../protocol/build.js";
+import { randomId } from "../../protocol/fingerprint.js";
+import type { Env } from "../../protocol/hook.js";
+import type { CallLine, HookLine } from "../../state/log.js";
+import { traceOf } from "../trace.js";
+import { spanAttributesOf } from "./attributes.js";
+import { deliver } from "./destination.js";
+import type { Measured, Timed } from "./measured.js";
+
+/** Makes the spans of what has already happened, under the ids that its hooks were told, and sends those that are sampled. */
+export async function sendSpans({ context, call, hooks }: Measured, resource: Resource, env: Env): Promise<void> {
+  const { traceId, parentId, flags } = traceOf(env, context.run_id);
+  const spans: ReadableSpan[] = [];
+  let nextId = "";
+  const tracer = new BasicTracerProvider({
+    resource,
+    idGenerator: { generateTraceId: () => traceId, generateSpanId: () => nextId },
+    spanProcessors: [collectInto(spans)],
+  }).getTracer("hookrun", version());
+
+  const emit = (name: string, { line, startedAt, spanId }: Timed<CallLine | HookLine>, parent: Context) => {
+    nextId = spanId ?? randomId();
+    const span = tracer.startSpan(name, { startTime: new Date(startedAt), attributes: spanAttributesOf(line) }, parent);
+    const failure = line.type === "call" ? line.error : line.failure && (line.reason ?? line.failure);
+    if (failure) span.setStatus({ code: SpanStatusCode.ERROR, message: failure });
+    span.end(new Date(startedAt + line.duration_ms));
+  };
+
+  const caller = parentId
+    ? trace.setSpanContext(ROOT_CONTEXT, {
+        traceId,
+        spanId: parentId,
+        traceFlags: parseInt(flags, 16),
+        traceState: env.TRACESTATE ? new TraceState(env.TRACESTATE) : undefined,
+        isRemote: true,
+      })
+    : ROOT_CONTEXT;
+  if (call) emit(`hookrun ${context.event}`, call, caller);
+  // A background hook reports from another process. This span is never ended: it is there to be sampled as the call's was.
+  nextId = context.run_id;
+  const ofCall = trace.setSpan(ROOT_CONTEXT, tracer.startSpan(`hookrun ${context.event}`, {}, caller));
+  for (const hook of hooks) emit(`hook ${hook.line.hook}`, hook, ofCall);
+
+  if (spans.length > 0)
+    await deliver("TRACES", spans, { "http/protobuf": ProtobufExporter, "http/json": JsonExporter }, env);
+}
+
+const collectInto = (spans: ReadableSpan[]): SpanProcessor => ({
+  onStart() {},
+  onEnd: (span) => void spans.push(span),
+  forceFlush: () => Promise.resolve(),
+  shutdown: () => Promise.resolve(),
+});
