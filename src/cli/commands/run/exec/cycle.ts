@@ -1,0 +1,91 @@
+import { constants } from "node:os";
+import { isatty } from "node:tty";
+import type { Fired } from "../../../../engine/call.js";
+import { fire } from "../../../../engine/fire.js";
+import { defaultShell, shellLine } from "../../../../handlers/command.js";
+import { fullAbilities } from "../../../../protocol/abilities.js";
+import { eventNamed } from "../../../../protocol/events.js";
+import { randomId } from "../../../../protocol/fingerprint.js";
+import { isObject, present, type JsonObject } from "../../../../protocol/json.js";
+import { contextText, exitCodeOf, type Response } from "../../../../protocol/response.js";
+import { callOf, type FireOptions } from "../../../fire/options.js";
+import { confirm } from "../../../terminal/confirm.js";
+import { escapeLine, escapeText } from "../../../terminal/text.js";
+import { commandText } from "./quote.js";
+import { runThrough, type Ran } from "./run-through.js";
+
+export type ExecOptions = FireOptions & { session?: string };
+
+const AFTER_EVENTS = ["after-tool-call", "tool-error"];
+const [DENIED, NOT_APPROVED] = [2, 3];
+
+/** `before-tool-call`, the command, then `after-tool-call` or `tool-error`. Stdout is the command's alone. */
+export async function runCycle(argv: string[], options: ExecOptions): Promise<void> {
+  const told = new Set<string>();
+  const tell = (text: string) => told.has(text) || (told.add(text), console.error(`hookrun: ${escapeText(text)}`));
+  const common = present({ session_id: options.session, tool_name: "Bash", tool_use_id: `exec_${randomId()}` });
+  const announce = async (event: string, fields: JsonObject, config?: Fired["config"]): Promise<Fired> => {
+    // By the time of the later events the output has gone out, and cannot be replaced.
+    const abilities = config && { ...fullAbilities(eventNamed(event)), ask: false, overrides: [] };
+    const fired = await fire({ ...callOf(options), event, payload: { ...common, ...fields }, abilities, config });
+    for (const note of notesOf(fired.response)) tell(note);
+    return fired;
+  };
+
+  const typed = commandText(argv);
+  const { response, config } = await announce("before-tool-call", { tool_input: { command: typed } });
+  const toolInput = response.overrides.tool_input ?? { command: typed };
+  const command = isObject(toolInput) ? toolInput.command : toolInput;
+  if (response.decision === "deny" || response.error) return leave(response.decision === "deny" ? DENIED : 1);
+  if (typeof command !== "string" || command.trim() === "") {
+    tell("A hook replaced tool_input with one that has no command, so nothing runs.");
+    return leave(1);
+  }
+  if (command !== typed) tell(`A hook rewrote the command to: ${escapeLine(command)}`);
+  if (exitCodeOf(response) === NOT_APPROVED) {
+    const canAsk = isatty(0) && isatty(2);
+    if (!canAsk) tell("There is no terminal to approve this on, so it does not run.");
+    if (!canAsk || !(await confirm(`Run ${escapeLine(command)}?`))) return leave(NOT_APPROVED);
+  }
+
+  // A rewrite is shell text, as for any Bash tool. What the user typed is never read by a shell.
+  const line = command === typed ? argv : shellLine(defaultShell(process.env), command);
+  const capture = config?.hooks.some(({ event, off }) => AFTER_EVENTS.includes(event) && !off) ?? false;
+  const ran = await runThrough(line, capture);
+  if (ran.problem) tell(ran.problem);
+  const fields = { tool_input: isObject(toolInput) ? toolInput : { command }, ...resultOf(ran) };
+  await announce(ran.exit === 0 ? "after-tool-call" : "tool-error", fields, config);
+  return leave(ran.exit);
+}
+
+/** Claude Code's fields for a Bash call, and `exit_code`. */
+function resultOf({ exit, stdout, stderr, durationMs, problem }: Ran): JsonObject {
+  const interrupted = typeof exit === "string";
+  const result = { tool_response: { stdout, stderr, interrupted }, exit_code: codeOf(exit), duration_ms: durationMs };
+  const error = [`Exit code ${codeOf(exit)}`, problem ?? stderr.trim()].filter(Boolean).join("\n");
+  return exit === 0 ? result : { ...result, error, is_interrupt: interrupted };
+}
+
+function notesOf(response: Response): string[] {
+  const { decision, reason, messages, warnings, error, event } = response;
+  const label =
+    decision === "ask" ? "Approval needed" : event === "before-tool-call" ? "Denied" : "A hook objects to the result";
+  const verdict = (decision === "deny" || decision === "ask") && `${label}: ${reason}`;
+  return [
+    ...warnings.map(({ message }) => message),
+    error?.message,
+    contextText(response),
+    verdict,
+    ...messages,
+  ].filter((note): note is string => Boolean(note));
+}
+
+const codeOf = (exit: Ran["exit"]): number => (typeof exit === "number" ? exit : 128 + constants.signals[exit]);
+
+/** Ends as the command did: a shell tells death by Ctrl-C from exit code 130, and stops a loop only for the first. */
+async function leave(exit: Ran["exit"]): Promise<void> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+  if (exit === "SIGINT" || exit === "SIGTERM" || exit === "SIGHUP" || exit === "SIGKILL")
+    process.removeAllListeners(exit).kill(process.pid, exit);
+  process.exit(codeOf(exit));
+}

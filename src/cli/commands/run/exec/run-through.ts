@@ -1,0 +1,36 @@
+import { execa } from "execa";
+import { monotonic } from "../../../../protocol/duration.js";
+import { relaySignals } from "./relay.js";
+import { openTaps } from "./tap.js";
+
+export interface Ran {
+  exit: number | NodeJS.Signals;
+  /** The end of each stream; empty unless captured. */
+  stdout: string;
+  stderr: string;
+  durationMs: number;
+  /** Why it did not start. */
+  problem?: string;
+}
+
+/** Runs a program on this process's streams. With `capture`, its output passes through here on the way. */
+export async function runThrough([program = "", ...args]: string[], capture: boolean): Promise<Ran> {
+  const [out, err] = capture ? await openTaps() : [];
+  const relay = relaySignals();
+  const startedAt = monotonic();
+  // execa's types know only the first ten descriptors.
+  const stdio = ["inherit", out?.fd ?? "inherit", err?.fd ?? "inherit"] as ["inherit", 1, 2];
+  const child = execa(program, args, { stdio, reject: false, cleanup: false, forceKillAfterDelay: false });
+  for (const tap of [out, err]) tap?.release();
+  relay.to(child.pid);
+  const { exitCode, signal, code } = await child;
+  const durationMs = Math.round(monotonic() - startedAt);
+  relay.stop();
+  const [stdout = "", stderr = ""] = await Promise.all([out?.finish(), err?.finish()]);
+  const exit = signal ?? exitCode;
+  if (exit !== undefined) return { exit, stdout, stderr, durationMs };
+
+  const hint = /\s/.test(program) ? " For shell syntax, write: hookrun exec -- sh -c '…'" : "";
+  const problem = code === "ENOENT" ? `${program}: command not found.${hint}` : `${program} cannot be run (${code}).`;
+  return { exit: code === "ENOENT" ? 127 : 126, stdout, stderr, durationMs, problem };
+}
