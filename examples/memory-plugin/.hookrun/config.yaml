@@ -1,0 +1,6 @@
+plugins:
+  entries:
+    memory: # plugins/memory.mjs, beside this file
+      config: { limit: 3 }
+      hooks:
+        before_turn: { timeoutMs: 2000, fallback: skip }
