@@ -23,6 +23,9 @@ export function connect(server: Endpoint, variables: Variables, { signal }: Atte
     requestInit: { headers: target.headers },
     async fetch(url, init) {
       const reply = await fetch(url, { ...init, redirect: "manual" });
+      // The SDK would follow one within the same origin.
+      if (reply.status >= 300 && reply.status < 400)
+        throw new StreamableHTTPError(reply.status, "a redirect is not followed. Put the final address in url.");
       return reply.body
         ? new Response(reply.body.pipeThrough(new TransformStream({ transform: count })), reply)
         : reply;

@@ -72,13 +72,14 @@ async function load(): Promise<void> {
 }
 
 function fail(error: unknown): never {
-  const place =
-    error instanceof Error
-      ? /(?:file:\/\/)?(\/[^\s()]+:\d+)/.exec(error.stack?.replace(error.message, "") ?? "")?.[1]
-      : undefined;
-  const where = place && !place.includes("module-host") && place.match(/\.\w+:\d+/) ? ` (${place})` : "";
-  const detail = `${messageOf(error).slice(0, 500)}${where}`;
-  finish({ failure: { code: "crash", cause: loaded ? "threw an error" : "failed to load", detail } });
+  const frames = error instanceof Error ? (error.stack?.split("\n    at ").slice(1) ?? []) : [];
+  const place = frames.map((frame) => /(?:file:\/\/|\(|^)(\/[^()]+:\d+)/.exec(frame)?.[1]).find(Boolean);
+  const where = place && !place.includes("module-host") ? ` (${place})` : "";
+  const message = messageOf(error).slice(0, 500);
+  const hint = /token 'export'|import statement outside/.test(message) ? ". Give the file the ending .mjs." : "";
+  finish({
+    failure: { code: "crash", cause: loaded ? "threw an error" : "failed to load", detail: message + where + hint },
+  });
 }
 
 /** Exits at once: timers and sockets that the module left open must not hold up the call. */

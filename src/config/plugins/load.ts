@@ -80,10 +80,12 @@ class PluginLoader {
     if ("problem" in onDisk)
       this.problems.push({ file, severity: "error", message: `plugin "${this.entry.name}": ${onDisk.problem}` });
     else if (!isApproved(onDisk)) this.noteUnapproved();
+    const earlier = [this.kept?.snapshot, ...(approved ?? []).map(({ snapshot }) => snapshot).reverse()];
     let plugin: Plugin | undefined;
-    for (const snapshot of [current, this.kept?.snapshot, approved?.at(-1)?.snapshot]) {
+    for (const snapshot of [current, ...earlier.filter((other) => !sameJson(other, current))]) {
       if (!plugin && snapshot && isApproved(snapshot)) plugin = await this.loadVersion(snapshot, current);
     }
+    if (plugin && this.problems[0]) this.problems[0].message += " Its last accepted version stays in force.";
     plugin ??= await this.loadGuardsAlone();
     return { ...plugin, binding: isBound && current ? { path, snapshot: current } : undefined };
   }
@@ -110,6 +112,7 @@ class PluginLoader {
       module,
       scripts,
       outline: snapshot.outline,
+      variables: this.entry.env,
       cwd: around.source.root,
       env: { ...foldersOf(around), ...this.entry.env },
       timeoutMs: Math.max(MIN_LOAD_MS, ...(timeouts.length > 0 ? timeouts : [around.settings.defaultTimeoutMs])),
@@ -169,6 +172,8 @@ class PluginLoader {
       severity: options.critical ? "error" : "warning",
       message: `plugin "${name}" has no hook on ${event}, so what its entry sets there has no effect. Remove it.`,
     }));
+    if (isComplete && specs.length + compiled.problems.length === 0)
+      problems.push({ file: around.file, severity: "warning", message: `plugin "${name}" has no hooks.` });
     return {
       name,
       specs,

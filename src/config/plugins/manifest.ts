@@ -39,16 +39,25 @@ export interface Manifest {
 interface Inquiry extends Subject {
   scripts: readonly Script[];
   outline: Outline;
+  /** Those of its entry. Like its config, they may change what it registers. */
+  variables: Env;
   store: Store;
   probe?: Probe;
 }
 
 /** The handlers of a module. It is run only if a probe is given and each of its files is approved. */
-export async function manifestOf({ scripts, outline, store, probe, ...subject }: Inquiry): Promise<Manifest> {
+export async function manifestOf({
+  scripts,
+  outline,
+  variables,
+  store,
+  probe,
+  ...subject
+}: Inquiry): Promise<Manifest> {
   const key = `${subject.module.plugin} ${subject.module.file}`;
   const kept = store.read(MANIFESTS, key);
   const digests = await Promise.all(scripts.map(({ path }) => digestOf(store, path)));
-  const stamp = JSON.stringify([digests, subject.module.config]);
+  const stamp = JSON.stringify([digests, subject.module.config, variables]);
   const presumed = (state: Manifest["state"], failure?: Failure): Manifest => ({
     registered: withOutline(kept?.registered ?? [], outline),
     state,

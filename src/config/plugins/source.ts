@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { eventNamed, misspeltEvent } from "../../protocol/events.js";
 
@@ -19,7 +19,7 @@ export function readModule(entry: string): { files: string[]; outline: Outline }
     const text = sourceOf(file);
     texts.push(text);
     for (const [, written = ""] of text.matchAll(RELATIVE_IMPORT)) {
-      const path = resolve(dirname(file), written);
+      const path = resolve(dirname(realpathSync.native(file)), written);
       // One that is missing is listed too, so that it cannot appear unnoticed. JSON is data, not code.
       const found = ENDINGS.map((ending) => path + ending).find((name) => existsSync(name) && statSync(name).isFile());
       if (!found?.endsWith(".json")) files.add(found ?? path);
