@@ -1,0 +1,93 @@
+// Many calls at once, across sessions, each with a guard beside a hook that misbehaves.
+import { claim, figure, seconds } from "./claims.js";
+import { configured, fire, guard, journal, start, toolCall } from "./calls.js";
+import { leftovers } from "./processes.js";
+
+const [AT_ONCE, SESSIONS] = [32, 50];
+
+/** By tool name: the hook, and the status that it must get. */
+const MISBEHAVIOURS = {
+  Fine: [{ command: "cat >/dev/null", timeout: 60 }, "ok"],
+  Crash: [{ command: "ulimit -c 0; kill -SEGV $$", timeout: 60 }, "failed"],
+  Garble: [{ command: `echo '{"decision": "al'`, timeout: 60 }, "failed"],
+  Flood: [{ command: "exec yes", timeout: 60 }, "failed"],
+  Hang: [{ command: "sleep 600" }, "timeout"],
+  Fork: [{ command: "(sleep 600 & sleep 600) & sleep 600 & wait" }, "timeout"],
+  Deaf: [{ command: "trap '' TERM INT HUP; sleep 600 & sleep 600" }, "timeout"],
+  HoldPipes: [{ command: "sleep 2 & echo", timeout: 60 }, "ok"],
+  Background: [{ command: "trap '' TERM; sleep 600", execution: "non-blocking" }, "background"],
+};
+
+export async function run({ small }) {
+  const total = small ? 270 : 5000;
+  const tools = Object.keys(MISBEHAVIOURS);
+  const hooks = tools.map((id) => ({ id, matcher: id, execution: "parallel", timeout: 0.5, ...MISBEHAVIOURS[id][0] }));
+  const sequence = {
+    id: "sequence",
+    command: `sed -E 's/.*"sequence":([0-9]+).*/{"data":\\1}/'`,
+    execution: "parallel",
+    timeout: 60,
+  };
+  const box = configured(
+    { hookSettings: { record: true }, hooks: { PreToolUse: [...hooks, sequence] } },
+    { hooks: { PreToolUse: { ...guard(), execution: "parallel" } } },
+  );
+
+  const [times, places] = [[], new Set()];
+  let [next, denials] = [0, 0];
+  const callOnce = async (index) => {
+    const [tool_name, session_id] = [tools[index % tools.length], `session-${index % SESSIONS}`];
+    const reason = index % 4 === 0 ? `forbidden-${index}` : null;
+    const response = await fire(box, toolCall(reason ?? "ls", { tool_name, session_id }));
+    claim(
+      response.reason === reason && response.decision === (reason ? "deny" : "none"),
+      "no denial is lost or made up",
+      response,
+    );
+    const status = response.hooks.find(({ id }) => id === tool_name)?.status;
+    claim(status === MISBEHAVIOURS[tool_name][1], "a hook that misbehaves is reported as such", response);
+    claim(
+      response.warnings.every(({ hook }) => hook === tool_name),
+      "nothing else is warned of",
+      response.warnings,
+    );
+    if (response.decision === "deny") denials++;
+    places.add(`${session_id} ${response.data?.sequence}`);
+    times.push(response.ms);
+  };
+  const began = performance.now();
+  const caller = async () => {
+    while (next < total) await callOnce(next++);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, caller));
+  const elapsed = performance.now() - began;
+  claim(places.size === total, "no two calls of a session share a sequence number", places.size);
+
+  const left = await leftovers();
+  const [log, recordings] = [journal(box), journal(box, "recordings")];
+  const count = (test) => log.filter((line) => line && test(line)).length;
+  const torn = [...log, ...recordings].filter((line) => !line).length;
+  claim(torn === 0, "every log line and recording parses", torn);
+  const logged = [count(({ type }) => type === "call"), recordings.length];
+  claim(
+    logged.every((lines) => lines === total),
+    "every call is logged and recorded once",
+    logged,
+  );
+  const background = [count(({ status }) => status === "background"), count((line) => line.background)];
+  claim(background[0] === background[1], "every background hook's outcome is logged", background);
+  const { calls } = JSON.parse((await start(box, ["stats", "--json"]).ended).stdout);
+  claim(calls.count === total && calls.denials === denials, "stats agrees with the responses", calls);
+
+  times.sort((a, b) => a - b);
+  const at = (share) => seconds(times[Math.ceil(share * total) - 1]);
+  figure(
+    `${total} calls, ${AT_ONCE} at a time, in ${SESSIONS} sessions`,
+    seconds(elapsed),
+    `${(total / (elapsed / 1000)).toFixed(1)} a second`,
+  );
+  figure("one call", `p50 ${at(0.5)}`, `p95 ${at(0.95)}`, `longest ${at(1)}`);
+  figure("denials", `${denials} of ${Math.ceil(total / 4)}`);
+  figure("log lines", log.length, `${torn} torn`);
+  figure("processes left", left.length);
+}

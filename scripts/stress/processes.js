@@ -1,0 +1,26 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+
+/** Waits for a sign. Returns whether it came. */
+export async function until(check, patienceMs = 30_000) {
+  for (const end = Date.now() + patienceMs; !check(); await setTimeout(25)) if (Date.now() > end) return false;
+  return true;
+}
+
+/** The commands that still run in this namespace, once background work has had its time. */
+export async function leftovers(patienceMs) {
+  await until(() => running().length === 0, patienceMs);
+  return running();
+}
+
+function running() {
+  const pids = readdirSync("/proc").filter((name) => Number(name) > 1 && Number(name) !== process.pid);
+  return pids.flatMap((pid) => {
+    try {
+      // A zombie's is empty.
+      return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") || [];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -1,0 +1,141 @@
+// A state folder that is full, read-only or damaged costs features, and never a verdict in silence.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratch } from "../scratch.js";
+import { claim, figure, seconds } from "./claims.js";
+import { codesOf, configured, fire, guard, journal, start, toolCall } from "./calls.js";
+import { leftovers } from "./processes.js";
+
+const GLOBAL = {
+  hookSettings: { record: true, defaultTimeout: 60 },
+  hooks: {
+    PreToolUse: guard(),
+    UserPromptSubmit: [
+      { id: "notes", command: "echo notes", cacheTtl: 60 },
+      { id: "rule", command: "echo rule", retention: "session" },
+      { id: "late", command: "true", execution: "non-blocking" },
+    ],
+    Stop: { id: "nag", answer: { decision: "deny", reason: "Keep going." } },
+  },
+};
+const WORKSPACE = { hooks: { PreToolUse: guard("local") } };
+
+const below = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+const eachFile = (change) => (folder, random) =>
+  below(folder)
+    .filter((path) => statSync(path).isFile())
+    .forEach((path) => change(path, random));
+const rewrite = (content) => eachFile((path, random) => writeFileSync(path, content(readFileSync(path), random)));
+
+/** Each does its harm to a state folder in use. */
+const FAULTS = {
+  full: fill,
+  "read-only": (folder) => execFileSync("mount", ["-o", "remount,bind,ro", folder]),
+  "random bytes in every file": rewrite((_, random) => Uint8Array.from({ length: 300 }, () => random() * 256)),
+  "every file cut in half": rewrite((bytes) => bytes.subarray(0, bytes.length >> 1)),
+  "every file empty": rewrite(() => ""),
+  "records that parse, with nothing in them": rewrite((bytes) =>
+    String(bytes).replace(/^(\{"version":.*?,"data":).*/, "$1{}}"),
+  ),
+  "folders in place of files": eachFile((path) => (rmSync(path), mkdirSync(path))),
+  "files in place of folders": (folder) => {
+    for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+      rmSync(path, { recursive: true });
+      writeFileSync(path, "garbage");
+    }
+  },
+};
+
+export async function run({ random }) {
+  for (const [name, harm] of Object.entries(FAULTS)) {
+    const box = scratch();
+    mkdirSync(box.state, { recursive: true });
+    execFileSync("mount", ["-t", "tmpfs", "-o", "size=1m", "tmpfs", box.state]);
+    try {
+      configured(GLOBAL, WORKSPACE, box);
+      await useOnce(box);
+      harm(box.state, random);
+      await check(name, box);
+      if (name === "full") await checkRecovery(box);
+    } finally {
+      execFileSync("umount", ["--lazy", box.state]);
+    }
+  }
+}
+
+async function useOnce(box) {
+  const session = { session_id: "session" };
+  const responses = {
+    local: await fire(box, toolCall("local-1", session)),
+    global: await fire(box, toolCall("forbidden-1", session)),
+    harmless: await fire(box, toolCall("ls", session)),
+    prompt: await fire(box, session, { event: "user-prompt-submit" }),
+    stop: await fire(box, session, { event: "stop" }),
+  };
+  await leftovers();
+  return responses;
+}
+
+async function check(name, box) {
+  const responses = await useOnce(box);
+  const { local, global, harmless, prompt, stop } = responses;
+  const codes = [...new Set(Object.values(responses).flatMap(codesOf))];
+  claim(global.reason === "forbidden-1", `${name}: a global guard judges`, global);
+  claim(
+    local.reason === "local-1" || local.warnings.length > 0,
+    `${name}: a workspace's guard judges, or the user is warned`,
+    local,
+  );
+  claim(harmless.code === 0, `${name}: a harmless call goes ahead`, harmless);
+  claim(
+    prompt.context.some(({ hook }) => hook === "notes"),
+    `${name}: context arrives`,
+    prompt,
+  );
+  claim(stop.decision === "deny", `${name}: a stop hook is heard`, stop);
+  claim(codes.includes("state"), `${name}: the user is told of the state folder`, codes);
+
+  let stops = 0;
+  const again = () => fire(box, { session_id: "session", stop_hook_active: true }, { event: "stop" });
+  while (stops < 12 && (await again()).decision === "deny") stops++;
+  claim(stops < 12, `${name}: a stop goes through in the end`, stops);
+
+  for (const command of ["logs", "stats", "replay", "list", "validate"]) {
+    const { code, stderr } = await start(box, [command], { input: "" }).ended;
+    claim(
+      [0, 1].includes(code) && !/Internal error|\n +at /.test(stderr),
+      `${name}: ${command} works, or says why not`,
+      stderr,
+    );
+  }
+  const slowest = Math.max(...Object.values(responses).map(({ ms }) => ms));
+  claim(slowest < 3000, `${name}: no call is held up`, slowest);
+  figure(
+    name,
+    `workspace guard ${local.reason === "local-1" ? "holds" : "skipped"}`,
+    `warned of ${codes.join(" and ")}`,
+    `slowest ${seconds(slowest)}`,
+  );
+}
+
+function fill(folder) {
+  try {
+    writeFileSync(join(folder, "filler"), Buffer.alloc(2 ** 21));
+  } catch (error) {
+    if (error.code !== "ENOSPC") throw error;
+  }
+}
+
+async function checkRecovery(box) {
+  rmSync(join(box.state, "filler"));
+  const response = await fire(box, toolCall("local-2", { session_id: "session" }));
+  claim(response.reason === "local-2" && response.warnings.length === 0, "with room again, all is well", response);
+  const log = journal(box);
+  claim(
+    log.filter((line) => line?.run_id === response.run_id).length === 3,
+    "with room again, every new line parses",
+    log.slice(-4),
+  );
+  figure("with room again", `${log.filter((line) => !line).length} torn of ${log.length} lines`);
+}

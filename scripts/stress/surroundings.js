@@ -1,0 +1,95 @@
+// No HOME, and an output that nobody reads.
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { userInfo } from "node:os";
+import { join } from "node:path";
+import { claim, figure } from "./claims.js";
+import { codesOf, configured, fire, guard, journal, start, toolCall } from "./calls.js";
+
+export async function run() {
+  await withoutHome();
+  await withoutReader();
+}
+
+/** hookrun falls back on the account's home, so within this namespace the account is given a scratch one. */
+async function withoutHome() {
+  const box = configured({ hooks: { PreToolUse: guard() } });
+  const passwd = join(box.base, "passwd");
+  const moveHome = (home) => {
+    box.write(passwd, `root:x:0:0::${home}:/bin/sh\n`);
+    if (userInfo().homedir !== home) throw new Error("The account's home cannot be replaced here.");
+  };
+  box.write(passwd, "");
+  execFileSync("mount", ["--bind", passwd, "/etc/passwd"]);
+
+  moveHome(box.home);
+  const { PATH } = box.env;
+  for (const [name, env] of Object.entries({
+    "no HOME": { PATH },
+    "an empty HOME": { PATH, HOME: "" },
+    "no variables at all": {},
+  })) {
+    const response = await fire(box, toolCall("forbidden-1"), { env });
+    claim(
+      response.reason === "forbidden-1" && response.warnings.length === 0,
+      `${name}: the account's guard judges`,
+      response,
+    );
+    claim(journal(box).at(-1)?.run_id === response.run_id, `${name}: the call is logged`);
+    figure(name, response.decision);
+  }
+
+  const sealed = join(box.base, "sealed");
+  mkdirSync(sealed);
+  execFileSync("mount", ["-t", "tmpfs", "-o", "ro", "tmpfs", sealed]);
+  moveHome(join(sealed, "absent"));
+  box.write(join(box.project, ".hookrun", "config.json"), { hooks: { PreToolUse: guard() } });
+  const response = await fire(box, toolCall("forbidden-2"), { env: { PATH }, args: ["--trust"] });
+  claim(
+    response.reason === "forbidden-2" && codesOf(response).includes("state"),
+    "with no home at all, a guard judges and the user is told",
+    response,
+  );
+  figure("no HOME, and none can be made", response.decision, `warned of ${codesOf(response).join(" and ")}`);
+  execFileSync("umount", [sealed, "/etc/passwd"]);
+}
+
+async function withoutReader() {
+  const large = { id: "large", command: `printf '{"data":"%0900000d"}' 0` };
+  const box = configured({ hooks: { PreToolUse: [large, guard()] } });
+  const redirected = (how) => ["bash", "--norc", "-c", `exec "$@" ${how}`, "bash"];
+  const ways = {
+    "stdout closed": { under: redirected(">&-") },
+    "stdout and stderr closed": { under: redirected(">&- 2>&-") },
+    "stdout on a full device": { under: redirected(">/dev/full") },
+    "the reader has gone": { leave: (stdout) => stdout.destroy() },
+    "the reader goes midway": { leave: (stdout) => stdout.once("readable", () => stdout.destroy()) },
+  };
+  for (const [name, { under, leave }] of Object.entries(ways)) {
+    const codes = [];
+    for (const command of ["forbidden-1", "ls"]) {
+      const { child, ended } = start(box, ["fire", "PreToolUse"], {
+        input: JSON.stringify(toolCall(command)),
+        under,
+        timeout: 20_000,
+      });
+      leave?.(child.stdout);
+      const { code, stderr } = await ended;
+      claim(stderr === "", `${name}: nothing crashes`, stderr);
+      codes.push(code);
+    }
+    claim(codes.join() === "2,0", `${name}: the exit code carries the verdict`, codes);
+    figure(name, `exit ${codes[0]} on a denial`, `${codes[1]} otherwise`);
+  }
+  const log = journal(box);
+  claim(
+    log.every(Boolean) && log.filter(({ type }) => type === "call").length === 10,
+    "each such call is logged, and only that",
+    log.length,
+  );
+
+  const { child, ended } = start(box, ["logs", "--follow"], { timeout: 20_000 });
+  child.stdout.destroy();
+  const { code, stderr } = await ended;
+  claim(code === 0 && stderr === "", "logs --follow ends quietly without its reader", { code, stderr });
+}
