@@ -100,6 +100,11 @@ describe.each([
     expect(await withHooks(hooks).shell(script)).toMatchObject({ stdout: "y\n141\n", stderr: "" });
   });
 
+  test.runIf(process.platform === "linux")("output that cannot be written is a failure", async () => {
+    expect(await withHooks(hooks).shell("hookrun exec -- echo hi >/dev/full")).toMatchObject({ exitCode: 1 });
+    expect(await withHooks(hooks).shell("hookrun exec -- true >/dev/full")).toMatchObject({ exitCode: 0 });
+  });
+
   test("what the command leaves running is not waited for, and keeps its output", async () => {
     const script = "hookrun exec -- sh -c '(until test -e go; do sleep 0.05; done; echo late) &'; echo back; touch go";
     expect((await withHooks(hooks).shell(script)).stdout).toBe("back\nlate\n");

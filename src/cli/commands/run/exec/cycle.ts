@@ -21,6 +21,8 @@ const [DENIED, NOT_APPROVED] = [2, 3];
 
 /** `before-tool-call`, the command, then `after-tool-call` or `tool-error`. Stdout is the command's alone. */
 export async function runCycle(argv: string[], options: ExecOptions): Promise<void> {
+  // A stream that has closed must not change the exit code, which is the verdict or the command's.
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").on("error", () => {});
   const told = new Set<string>();
   const tell = (text: string) => told.has(text) || (told.add(text), console.error(`hookrun: ${escapeText(text)}`));
   const common = present({ session_id: options.session, tool_name: "Bash", tool_use_id: `exec_${randomId()}` });

@@ -9,7 +9,7 @@ export interface Ran {
   stdout: string;
   stderr: string;
   durationMs: number;
-  /** Why it did not start. */
+  /** Why it did not start, or its output was lost. */
   problem?: string;
 }
 
@@ -28,6 +28,10 @@ export async function runThrough([program = "", ...args]: string[], capture: boo
   relay.stop();
   const [stdout = "", stderr = ""] = await Promise.all([out?.finish(), err?.finish()]);
   const exit = signal ?? exitCode;
+  // The command wrote to the tap, so it cannot know of a full disk behind it.
+  const lost = [out?.broken, err?.broken].find((why) => why && why !== "EPIPE");
+  if (lost)
+    return { exit: exit || 1, stdout, stderr, durationMs, problem: `The output could not be written (${lost}).` };
   if (exit !== undefined) return { exit, stdout, stderr, durationMs };
 
   const hint = /\s/.test(program) ? " For shell syntax, write: hookrun exec -- sh -c '…'" : "";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { Tail } from "../../../../handlers/process.js";
-import { HookrunError, messageOf } from "../../../../protocol/errors.js";
+import { codeOf, HookrunError, messageOf } from "../../../../protocol/errors.js";
 import { MIB } from "../../../../protocol/limits.js";
 
 /** How much of the end of each stream hooks get. */
@@ -42,7 +42,8 @@ class Tap {
   /** A second reading end, for whoever takes over. */
   private readonly spare: number;
   private readonly tail = new Tail(KEPT_BYTES);
-  private broken = false;
+  /** The code of the error that ended the stream, such as EPIPE or ENOSPC. */
+  broken: string | undefined;
 
   constructor(
     path: string,
@@ -55,9 +56,9 @@ class Tap {
     this.reader = new Socket({ fd, writable: false }).on("data", (chunk: Buffer) => this.tail.add(chunk));
     this.reader.pipe(out, { end: false });
     // As under `| head`: the command learns of it by SIGPIPE, as it would without hookrun.
-    out.removeAllListeners("error").on("error", () => {
+    out.on("error", (error) => {
       if (!this.broken) closeSync(this.spare);
-      this.broken = true;
+      this.broken ??= codeOf(error) ?? messageOf(error);
       this.reader.destroy();
     });
   }
@@ -82,7 +83,9 @@ class Tap {
     }
     const isHeld = !reader.readableEnded;
     reader.destroy();
-    await new Promise((flushed) => out.write("", flushed));
+    if (out.writableLength > 0) await new Promise((flushed) => out.write("", flushed));
+    // A failed write is told on a later turn of the loop.
+    await new Promise(setImmediate);
     if (isHeld && !this.broken)
       spawn("cat", { stdio: [this.spare, out.fd, "ignore"] })
         .on("error", () => {})
