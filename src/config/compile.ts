@@ -39,7 +39,8 @@ export async function compile(
   const servers = compileServers(top.object("mcpServers", data.mcpServers), report);
   const plugins = await compilePlugins(top.object("plugins", data.plugins), report);
 
-  const locate = found.length > 0 ? await document.locator() : undefined;
+  const locate = found.length + plugins.length > 0 ? await document.locator() : undefined;
+  for (const plugin of plugins) plugin.line = locate?.(["plugins", "entries", plugin.name])?.line;
   const problems = found.map(({ path, problem }) => ({ ...problem, ...locate?.(path) }));
   problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return {

@@ -28,6 +28,8 @@ export interface Tuning {
 /** An entry of `plugins.entries`. */
 export interface PluginSpec {
   name: string;
+  /** Where the entry stands in its config. */
+  line?: number;
   path: string;
   off?: string;
   env: Record<string, string>;

@@ -56,7 +56,7 @@ test("a plugin that is missing is reported, and denies only where its entry is c
   box.global(entry({ hooks: { PreToolUse: { critical: true } } }));
   expect(await box.fire("SessionStart")).toMatchObject({
     decision: "none",
-    warnings: [{ message: expect.stringContaining("does not exist") }],
+    warnings: [{ message: expect.stringMatching(/config.json:4 .*does not exist/) }],
   });
   expect(await box.fire("PreToolUse", bash("ls"))).toMatchObject({ decision: "deny" });
 });

@@ -78,7 +78,12 @@ class PluginLoader {
 
     const current = "problem" in onDisk ? undefined : onDisk;
     if ("problem" in onDisk)
-      this.problems.push({ file, severity: "error", message: `plugin "${this.entry.name}": ${onDisk.problem}` });
+      this.problems.push({
+        file,
+        line: this.entry.line,
+        severity: "error",
+        message: `plugin "${this.entry.name}": ${onDisk.problem}`,
+      });
     else if (!isApproved(onDisk)) this.noteUnapproved();
     const earlier = [this.kept?.snapshot, ...(approved ?? []).map(({ snapshot }) => snapshot).reverse()];
     let plugin: Plugin | undefined;
@@ -169,6 +174,7 @@ class PluginLoader {
     );
     const problems = idle.map(({ event, options }): FileProblem => ({
       file: this.layer.around.file,
+      line: this.entry.line,
       severity: options.critical ? "error" : "warning",
       message: `plugin "${name}" has no hook on ${event}, so what its entry sets there has no effect. Remove it.`,
     }));
