@@ -55,10 +55,12 @@ export function approve(store: Store, { layer, scripts }: Approval, always: bool
   });
 }
 
-/** The scripts of an approval whose content is in no approved version. */
-export function changedScripts({ scripts }: Approval, record: TrustRecord | undefined): string[] {
+/** The paths of the scripts and plugins of an approval whose content is in no approved version. */
+export function changedScripts(approval: Approval, record: TrustRecord | undefined): string[] {
   const known = new Map(Object.entries(record?.scripts ?? {}));
-  return [...scripts].filter(([path, digest]) => !known.get(path)?.includes(digest)).map(([path]) => path);
+  const scripts = [...approval.scripts].filter(([path, digest]) => !known.get(path)?.includes(digest));
+  const plugins = changedPlugins(approval, record).flatMap(({ binding }) => binding?.path ?? []);
+  return [...new Set([...scripts.map(([path]) => path), ...plugins])];
 }
 
 /** The plugins of an approval that are in no approved version. */

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import { loadConfig, type Layer } from "../../../config/layers.js";
 import { formatProblem } from "../../../config/problem.js";
-import { approve, changedPlugins, changedScripts, prepareApproval } from "../../../config/trust.js";
+import { approve, changedScripts, prepareApproval } from "../../../config/trust.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import { examples } from "../../help.js";
 import { here, userStore } from "../../place.js";
@@ -61,8 +61,7 @@ async function review(
   const store = userStore();
   const approval = await prepareApproval(store, layer);
   const changed = changedScripts(approval, before.record);
-  const changes = changed.length + changedPlugins(approval, before.record).length;
-  const isCurrent = before.trust === "approved" && changes === 0 && (layer.version ?? !before.record?.latest);
+  const isCurrent = before.trust === "approved" && changed.length === 0 && (layer.version ?? !before.record?.latest);
   if (before.trust === "always" || (isCurrent && !always)) {
     say(`${name} is trusted already.`);
     return "unchanged";
