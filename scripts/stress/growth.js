@@ -25,7 +25,7 @@ const HOOKS = {
 };
 
 export function run({ small }) {
-  const runs = small ? 3 : 9;
+  const runs = small ? 5 : 9;
   for (const [shape, content] of Object.entries(PAYLOADS)) {
     const box = configured({
       hooks: { PreToolUse: { id: "size", command: `echo "{\\"data\\": $(wc -c)}"`, timeout: 60 } },

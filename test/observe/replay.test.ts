@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, sandbox, says } from "../support/sandbox.js";
+import { bash, samplePayload, sandbox, says } from "../support/sandbox.js";
 
 const RECORD = { hookSettings: { record: true } };
 const refuses = (word, id = "guard") => ({
@@ -97,5 +97,22 @@ test("keeps to this project unless told, and a session replays in order", async 
     changes: [],
     errors: [{ calls: 2 }],
     exitCode: 1,
+  });
+});
+
+test("a call is replayed as its agent's, with its parts and what that agent can do", async () => {
+  const box = sandbox();
+  const asks = { id: "asks", hosts: ["codex"], matcher: "Bash", answer: { decision: "ask" } };
+  box.global({ ...RECORD, hooks: { PreToolUse: asks } });
+  const patch = "*** Begin Patch\n*** Add File: a.txt\n+a\n*** Add File: .env\n+b\n*** End Patch\n";
+  for (const changes of [{}, { tool_name: "apply_patch", tool_input: { command: patch } }]) {
+    const input = JSON.stringify({ ...samplePayload("codex", "PreToolUse.shell"), cwd: box.project, ...changes });
+    await box.run(["fire", "PreToolUse", "--agent", "codex"], { input });
+  }
+  expect(box.log().filter(({ type }) => type === "call")).toMatchObject([{ decision: "deny" }, { decision: "none" }]);
+  box.global({ hooks: { PreToolUse: [asks, { id: "secrets", files: "**/.env", answer: { decision: "deny" } }] } });
+  expect(await replay(box, ["--agent", "codex"])).toMatchObject({
+    replayed: 2,
+    changes: [{ before: "none", after: "deny", hooks: ["secrets"] }],
   });
 });
