@@ -7,16 +7,19 @@ import { timeLeft } from "./deadline.js";
 
 /** While a pattern runs, nothing else in the process does; so it gets less than most hooks would. */
 const MAX_MS = 1000;
-/** Even past the deadline a hook that does not match should be skipped, not failed. */
+/** Just past the deadline, a hook that does not match should still be skipped, not failed. */
 const MIN_MS = 20;
+const OVERTIME_MS = 250;
 const SLOT = Symbol.for("hookrun.bounded");
 let trampoline: Script | undefined;
 
-export class TooSlow extends Error {}
+class TooSlow extends Error {}
 
 /** Runs a user's pattern or expression under a watchdog. A timer could not stop a regular expression that backtracks. */
 export function bounded<T>(hook: Hook, scene: Scene, work: () => T): T {
-  const timeout = Math.ceil(Math.max(MIN_MS, Math.min(MAX_MS, timeLeft(hook, scene))));
+  const left = timeLeft(hook, scene);
+  if (left < -OVERTIME_MS) throw new TooSlow("the deadline has passed");
+  const timeout = Math.ceil(Math.max(MIN_MS, Math.min(MAX_MS, left)));
   trampoline ??= new Script('globalThis[Symbol.for("hookrun.bounded")]()');
   Reflect.set(globalThis, SLOT, work);
   try {

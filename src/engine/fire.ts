@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { devNull } from "node:os";
 import { resolve } from "node:path";
 import { loadConfig, type Config } from "../config/layers.js";
 import { fullAbilities } from "../protocol/abilities.js";
@@ -52,7 +53,9 @@ export async function fire(call: Call): Promise<Fired> {
     if (call.signal?.aborted) throw new HookrunError("aborted", "The call was cancelled.");
   } catch (error) {
     response.error = reportOf(error);
-    fired.config ??= await configFor(call, store).catch(() => undefined);
+    // Stored state may be what broke the call, and the global guards need none.
+    const stateless = () => configFor(call, new Store(devNull, true)).catch(() => undefined);
+    fired.config ??= await configFor(call, store).catch(stateless);
     denyForGuards(call, fired);
   }
   if (call.dryRun) response.dry_run = true;

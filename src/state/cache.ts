@@ -2,7 +2,7 @@ import type { Answer } from "../protocol/answer.js";
 import type { Format } from "./store.js";
 
 /** An answer that carries context and nothing that steers, by hook, workspace and cache key. */
-export const CACHE: Format<{ answer: Answer; at: number }> = { area: "cache", version: 1 };
+export const CACHE: Format<{ answer: Answer; at: number }> = { area: "cache", version: 1, required: ["answer", "at"] };
 
 /** A hook's timeouts in a row, by hook key. Any other outcome removes the record. */
 export const TIMEOUTS: Format<{ count: number; lastAt: number }> = { area: "timeouts", version: 1 };

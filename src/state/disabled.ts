@@ -1,4 +1,4 @@
 import type { Format } from "./store.js";
 
 /** The ids of the hooks that `hookrun disable` has switched off, by the identity of their layer. */
-export const DISABLED: Format<{ ids: string[] }> = { area: "disabled", version: 1 };
+export const DISABLED: Format<{ ids: string[] }> = { area: "disabled", version: 1, required: ["ids"] };

@@ -45,7 +45,7 @@ export interface SessionRecord {
   subagents: Record<string, Subagent>;
 }
 
-export const SESSIONS: Format<SessionRecord> = { area: "sessions", version: 1 };
+export const SESSIONS: Format<SessionRecord> = { area: "sessions", version: 1, required: ["threads", "subagents"] };
 
 const MAIN = "main";
 const MAX_ENTRIES = 500;

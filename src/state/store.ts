@@ -9,6 +9,8 @@ import { replaceLocked } from "./lock.js";
 export interface Format<T> {
   readonly area: string;
   readonly version: number;
+  /** A record that lacks one of these is damaged. */
+  readonly required?: readonly (keyof T & string)[];
   /** Never set: it carries the type. */
   readonly record?: T;
 }
@@ -100,7 +102,8 @@ export class Store {
       isObject(stored) &&
       stored.version === format.version &&
       typeof stored.key === "string" &&
-      isObject(stored.data)
+      isObject(stored.data) &&
+      (format.required ?? []).every((field) => field in (stored.data as object))
     ) {
       return { key: stored.key, data: stored.data as T };
     }
