@@ -5,7 +5,14 @@ export default defineConfig({
     globalSetup: "test/support/build.ts",
     projects: [
       { test: { name: "core", include: ["test/**/*.test.ts"], exclude: ["test/real-agents/**"], testTimeout: 60_000 } },
-      { test: { name: "agents", include: ["test/real-agents/**/*.test.ts"], testTimeout: 180_000 } },
+      {
+        test: {
+          name: "agents",
+          include: ["test/real-agents/**/*.test.ts"],
+          globalSetup: "test/real-agents/agents.ts",
+          testTimeout: 300_000,
+        },
+      },
     ],
   },
 });

@@ -7,7 +7,7 @@ import type { ErrorReport } from "../../protocol/response.js";
 import { escapeText } from "../terminal/text.js";
 import { fireAgent } from "./agent.js";
 import { finish } from "./finish.js";
-import { callOf, type FireOptions } from "./options.js";
+import { callOf, isShaped, type FireOptions } from "./options.js";
 import { respond } from "./plain.js";
 import { readPayload } from "./stdin.js";
 
@@ -21,9 +21,14 @@ export async function fireForAgent(name: string, options: AgentOptions, slip?: E
   const base = callOf(options);
   // An agent that names no project folder starts its hooks there. A variable could be left from an outer session.
   const call = { ...base, projectDir: base.cwd, entry: options.entry, slip };
-  const payload = await readPayload(eventNamed(name), call);
-  const { response, reply } = await fireAgent(adapter.name, name, payload, call);
-  if (options.dryRun) respond({ ...response, dry_run: true }, options);
+  const { payload } = isShaped(options)
+    ? await (await import("./attended/payload.js")).shapePayload(eventNamed(name), call, options)
+    : { payload: await readPayload(eventNamed(name), call) };
+  // Only on request: an agent may lend its own terminal to stderr.
+  const watch = options.verbose && !options.dryRun ? (await import("./attended/watch.js")).watch(false) : undefined;
+  const { reply, ...fired } = await fireAgent(adapter.name, name, payload, { ...call, onProgress: watch?.onProgress });
+  if (options.dryRun) respond({ ...fired.response, dry_run: true }, options);
+  else if (watch) watch.finish(fired, reply);
   else finish(reply);
 }
 
@@ -44,7 +49,8 @@ export async function leaveByAgent(words: readonly string[], options: AgentOptio
 
 /** The slip may be in the agent's name, or in `--agent` itself. */
 function likelyAgent(words: readonly string[], given: string | undefined): Adapter | undefined {
-  if (given === undefined) return words.map((word) => findAdapter(word.replace(/^-.*=/, ""))).find(Boolean);
+  const values = [...words.join(" ").matchAll(/(?:^| )-(?!-(?:config|payload|set)\b)[\w-]*[= ](\S+)/g)];
+  if (given === undefined) return values.map(([, value = ""]) => findAdapter(value)).find(Boolean);
   // Exit 1 shows stderr in the other agents, but makes Copilot refuse every tool.
   return findAdapter(given) ?? meantAdapter(given) ?? (process.env.COPILOT_CLI ? findAdapter("copilot") : undefined);
 }

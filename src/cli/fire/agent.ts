@@ -65,6 +65,10 @@ export async function fireAgent(
   if (visit && adapter.serial && response.decision === "deny" && eventNamed(name).gate) releaseClaim(visit, store);
 
   const wanted = wantedBy(config?.hooks ?? [], adapter);
+  if (entry && config && wanted.length > 0 && !adapter.bridged && response.event === "session-start") {
+    const { unconnected } = await import("../../agents/install/unconnected.js");
+    response.warnings.push(...unconnected(adapter, wanted, { env: base.env, projectDir: config.projectDir }));
+  }
   const verdict = verdictOf(response, translated);
   const shows = !idle && wire.can.includes("tell") && (adapter.tells?.(verdict) ?? true);
   const notice = noticeOf(response, { store, session, shows, newTurn: !idle && name === "user-prompt-submit" });

@@ -1,0 +1,28 @@
+import { eventNamed, EVENTS } from "../protocol/events.js";
+import type { Ability, Adapter } from "./adapter.js";
+import { eventsOf } from "./wires.js";
+
+export interface AbilityRow {
+  event: string;
+  native: string;
+  can: Ability[];
+  on_demand: boolean;
+}
+
+/** Each event that an installed agent raises, with what hooks can do on it: hookrun's events in order, then its own. */
+export function abilityRows({ wires }: Adapter): AbilityRow[] {
+  const rows = Object.entries(wires)
+    .filter(([, { connect }]) => connect !== "never")
+    .flatMap(([native, wire]) =>
+      eventsOf(native, wire).map((event, at) => ({
+        event,
+        native,
+        // What a wire can do is said of its first event. Of a failed tool's, only context remains.
+        can: wire.can.filter((ability) => at === 0 || (ability === "context" && event === "tool-error")),
+        on_demand: wire.connect === "on-demand",
+      })),
+    );
+  const rank = ({ event }: AbilityRow) =>
+    eventNamed(event).custom ? EVENTS.length : EVENTS.indexOf(eventNamed(event));
+  return rows.sort((a, b) => rank(a) - rank(b));
+}

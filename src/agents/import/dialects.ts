@@ -1,0 +1,47 @@
+import { CODEX_TOOLS } from "../adapters/codex.js";
+import { GEMINI_TOOLS } from "../adapters/gemini.js";
+import { QWEN_TOOLS } from "../adapters/qwen.js";
+import type { ToolTable } from "../tools.js";
+
+/** How an agent's command hooks are written, where they take Claude Code's nested shape. */
+export interface Dialect {
+  /** The milliseconds that the agent gives a hook, from its `timeout` key. */
+  timeoutMs(timeout: number | undefined, native: string): number;
+  /** The handler keys that hookrun takes under the same name. */
+  kept: readonly string[];
+  tools: ToolTable;
+  /** A matcher of plain names also matches part of a name. */
+  partialMatch?: boolean;
+  /** Files beside its settings that may hold hooks, with the sign of them and why they stay. */
+  unread?: { name: string; sign: RegExp; why: string }[];
+}
+
+export const DIALECTS: Readonly<Record<string, Dialect>> = {
+  "claude-code": {
+    timeoutMs: (seconds, native) => (seconds ?? { UserPromptSubmit: 30, SessionEnd: 1.5 }[native] ?? 600) * 1000,
+    kept: ["args", "shell", "if", "once", "onFailure"],
+    tools: {},
+    unread: [
+      { name: "settings.local.json", sign: /"hooks"/, why: "they are personal, and the project's config is shared" },
+    ],
+  },
+  codex: {
+    timeoutMs: (seconds, native) => (seconds ?? (native === "SessionEnd" ? 1 : 600)) * 1000,
+    kept: [],
+    // Codex also matches a patch by either of Claude Code's names.
+    tools: { ...CODEX_TOOLS, apply_patch: ["Edit|Write"], Edit: ["Edit|Write"], Write: ["Edit|Write"] },
+    unread: [{ name: "config.toml", sign: /^\s*\[\[hooks\./m, why: "only hooks.json is read; move them there first" }],
+  },
+  gemini: {
+    timeoutMs: (milliseconds = 60_000) => milliseconds,
+    kept: ["env", "description"],
+    tools: GEMINI_TOOLS,
+    partialMatch: true,
+  },
+  qwen: {
+    timeoutMs: (timeout = 60) => (timeout >= 1000 ? timeout : timeout * 1000),
+    kept: ["env", "description", "shell"],
+    tools: QWEN_TOOLS,
+    partialMatch: true,
+  },
+};

@@ -1,0 +1,75 @@
+import { launcherPath } from "../../protocol/build.js";
+import type { JsonObject } from "../../protocol/json.js";
+import type { Adapter, Wire } from "../adapter.js";
+import type { Install } from "./setup.js";
+
+/** One line in an agent's config. */
+export interface Entry {
+  native: string;
+  command: string;
+  /** The agent's own timeout, which lies above hookrun's deadline. */
+  seconds: number;
+}
+
+const DEADLINE_SECONDS = 600;
+const MARGIN_SECONDS = 10;
+
+export const MISSING =
+  "hookrun is set up for this agent but was not found, so none of its hooks run. Install it, then run: hookrun doctor";
+
+/** By this, `install` and `uninstall` know their own entries and files. It must hold for those of every release. */
+export const isOurs = (command: unknown): boolean =>
+  typeof command === "string" && / fire \S+ --agent \S+ --entry /.test(command);
+
+/** What starts this very hookrun, whatever PATH the agent has. */
+export const launcher = (): string[] => [process.execPath, launcherPath()];
+
+export const deadlineOf = ({ limitSeconds }: Pick<Wire, "limitSeconds">): number =>
+  limitSeconds === undefined ? DEADLINE_SECONDS : limitSeconds * 0.75;
+
+/** `entry` tells this set of entries from the others that the agent may run for the same event. */
+export function entriesOf(install: Install, entry: string = install.scope): Entry[] {
+  const { adapter, wanted } = install;
+  return Object.entries(adapter.wires)
+    .filter(([native, { connect }]) => connect === undefined || (connect === "on-demand" && wanted.includes(native)))
+    .map(([native, wire]) => {
+      const args = `fire ${native} --agent ${adapter.name} --entry ${entry} --deadline ${deadlineOf(wire)}`;
+      const attempts = waysToStart(install).map(([test, program]) => `${test} && exec ${program} ${args}`);
+      const command = [...attempts, whenMissing(adapter, native, wire)].join("; ");
+      return { native, command, seconds: wire.limitSeconds ?? DEADLINE_SECONDS + MARGIN_SECONDS };
+    });
+}
+
+/** Claude Code's shape, which Codex, Gemini and Qwen share. */
+export const nested = (entries: Entry[], unit = 1, more: JsonObject = {}): Record<string, JsonObject> =>
+  Object.fromEntries(
+    entries.map(({ native, command, seconds }) => [
+      native,
+      { hooks: [{ type: "command", ...more, command, timeout: seconds * unit }] },
+    ]),
+  );
+
+/** Each is tested first: Gemini and Copilot take a command that is not found for a denial. */
+function waysToStart({ scope, adapter }: Install): [test: string, program: string][] {
+  const onPath: [string, string] = ["command -v hookrun >/dev/null", "hookrun"];
+  // Only Claude Code's hooks follow the model's `cd`.
+  const local = `${adapter.name === "claude-code" ? '"$CLAUDE_PROJECT_DIR"' : "."}/node_modules/.bin/hookrun`;
+  if (scope === "project") return [[`test -x ${local}`, local], onPath];
+  const [node, script] = launcher().map(quoted);
+  return [[`test -x ${node} && test -f ${script}`, `${node} ${script}`], onPath];
+}
+
+/** The user is told at each prompt, or at each stop by an agent that shows nothing sooner; not at every tool call. */
+function whenMissing(adapter: Adapter, native: string, { event = native, can }: Wire): string {
+  const tellsEarly = Object.values(adapter.wires).some(
+    (wire) => wire.event === "user-prompt-submit" && wire.can.includes("tell"),
+  );
+  const due = tellsEarly ? ["session-start", "user-prompt-submit"] : ["stop"];
+  const notice = due.includes(event) && can.includes("tell") ? MISSING : undefined;
+  const { stdout, stderr, exitCode } = adapter.encode({ overrides: {}, notice }, { native, event, raw: {} });
+  const lines = (text: string) => `printf '%s\\n' ${text.trimEnd().split("\n").map(quoted).join(" ")}`;
+  if (stderr) return `${lines(stderr)} >&2; exit ${exitCode}`;
+  return stdout ? (notice ? lines(stdout) : `echo ${quoted(stdout.trim())}`) : "true";
+}
+
+const quoted = (word: string): string => (/^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);

@@ -1,0 +1,60 @@
+import type { Env } from "../../protocol/hook.js";
+import type { JsonObject } from "../../protocol/json.js";
+import type { Adapter } from "../adapter.js";
+
+export type InstallScope = "user" | "project";
+
+export const SCOPES: readonly InstallScope[] = ["user", "project"];
+
+/** Whose machine, and which project on it. */
+export interface Site {
+  env: Env;
+  projectDir: string;
+}
+
+/** One agent's install in one scope. */
+export interface Install extends Site {
+  adapter: Adapter;
+  scope: InstallScope;
+  /** The on-demand events to connect. */
+  wanted: readonly string[];
+}
+
+/** A JSON file of the user's, in which hookrun has one element in each list under `hooks`. */
+export interface SharedFile {
+  file: string;
+  /** By the agent's event name. */
+  elements: Record<string, JsonObject>;
+  /** The agent accepts comments in it. */
+  comments?: boolean;
+  /** What a new file starts with. */
+  seed?: JsonObject;
+}
+
+/** A file that is hookrun's alone. */
+export interface OwnFile {
+  file: string;
+  text: string;
+}
+
+export type Placement = SharedFile | OwnFile;
+
+/** Something that keeps an installed entry from running, and that only the user may change. */
+export interface Step {
+  problem: string;
+  fix: string;
+  /** The agent itself asks for it at its next start. */
+  prompted?: boolean;
+}
+
+/** How hookrun gets into an agent. */
+export interface Setup {
+  /** Its commands, by which it is found on this machine. */
+  programs: readonly string[];
+  /** Its folder of user settings. */
+  folder(env: Env): string;
+  placements(install: Install): Placement[];
+  steps?(install: Install): Step[] | Promise<Step[]>;
+  /** Claude Code's tools of which it has no counterpart. */
+  lacksTools?: readonly string[];
+}

@@ -1,0 +1,93 @@
+import { HookrunError } from "../../protocol/errors.js";
+import { isObject, sameJson } from "../../protocol/json.js";
+import { listOf, objectOf } from "../fields.js";
+import { isOurs } from "./entries.js";
+import { JsonText, type JsonPath } from "./json-text.js";
+import type { SharedFile } from "./setup.js";
+
+/** What a file's text no longer shows once hookrun is in it, and `uninstall` needs to give it back as it was. */
+export interface Original {
+  /** The file was there. */
+  existed?: boolean;
+  /** Its text, if that was only space. */
+  blank?: string;
+  /** By path, what stood inside each empty object or list that was added to. */
+  empty: Record<string, string>;
+}
+
+/** The text with hookrun's entries brought up to date, each where it stands. What it fills is noted in `original`. */
+export function withEntries(shared: SharedFile, text: string | undefined, original: Original): string {
+  const json = open(shared, text?.trim() ? text : seedText(shared));
+  const append = (path: JsonPath, value: unknown, key?: string) => {
+    const inner = json.emptiness(path);
+    if (inner !== undefined && text?.trim()) original.empty[JSON.stringify(path)] = inner;
+    json.append(path, value, key);
+  };
+  const { elements } = shared;
+  if (json.get(["hooks"]) === undefined) {
+    append([], Object.fromEntries(Object.entries(elements).map(([event, element]) => [event, [element]])), "hooks");
+    return json.text;
+  }
+  for (const [event, element] of Object.entries(elements)) {
+    const list = json.get(["hooks", event]);
+    if (!isObject(json.get(["hooks"])) || (list !== undefined && !Array.isArray(list))) {
+      const found = list === undefined ? '"hooks" is not an object' : `"hooks.${event}" is not a list`;
+      throw new HookrunError(
+        "config",
+        `${shared.file}  ${found}. The file is left as it is; correct it and try again.`,
+      );
+    }
+    const [found] = ownEntries(json).filter((path) => path[1] === event);
+    // The user may have put hooks of their own into the same group.
+    const wanted = found && found.length > 3 ? listOf(element.hooks)[0] : element;
+    if (found && !sameJson(json.get(found), wanted)) json.replace(found, wanted);
+    else if (!found && list) append(["hooks", event], element);
+    else if (!found) append(["hooks"], [element], event);
+  }
+  const isStale = (path: JsonPath, at: number, all: JsonPath[]) =>
+    !Object.hasOwn(elements, String(path[1])) || all[at - 1]?.[1] === path[1];
+  removeAll(json, ownEntries(json).filter(isStale), original);
+  return json.text;
+}
+
+/** The text without hookrun's entries. Undefined if the file was made for them, and holds nothing else. */
+export function withoutEntries(shared: SharedFile, text: string | undefined, original: Original): string | undefined {
+  if (!text || !hasEntries(text)) return text;
+  const json = open(shared, text);
+  removeAll(json, ownEntries(json), original);
+  const bare = json.text.replace(/\s/g, "") === JSON.stringify(shared.seed ?? {});
+  return bare && (!original.existed || original.blank !== undefined) ? original.blank : json.text;
+}
+
+export const hasEntries = (text: string | undefined): boolean => isOurs(text);
+
+export const open = ({ file, comments }: Pick<SharedFile, "file" | "comments">, text: string): JsonText =>
+  new JsonText(file, text, comments);
+
+/** Where hookrun's entries are: a whole element, or one handler in a group that holds others too. */
+export function ownEntries(json: JsonText): JsonPath[] {
+  return Object.entries(objectOf(json.get(["hooks"]))).flatMap(([event, list]) =>
+    listOf(list).flatMap((element, at): JsonPath[] => {
+      const { command, hooks } = objectOf(element);
+      const ours = listOf(hooks).flatMap((handler, index) => (isOurs(objectOf(handler).command) ? index : []));
+      const whole = isOurs(command) || (ours.length === 1 && listOf(hooks).length === 1);
+      return whole ? [["hooks", event, at]] : ours.map((index) => ["hooks", event, at, "hooks", index]);
+    }),
+  );
+}
+
+/** Removes members, given in the order of the file, and each container that was there only for them. */
+export function removeAll(json: JsonText, paths: readonly JsonPath[], { empty }: Original): void {
+  const remove = (path: JsonPath): void => {
+    json.remove(path);
+    const parent = path.slice(0, -1);
+    const [inner, before] = [json.emptiness(parent), empty[JSON.stringify(parent)]];
+    if (inner?.trim() !== "") return;
+    if (before !== undefined || parent.length === 0) json.setEmptiness(parent, before ?? "");
+    // A group's list of handlers goes with the group.
+    else remove(parent.length === 4 ? parent.slice(0, -1) : parent);
+  };
+  for (const path of paths.toReversed()) remove(path);
+}
+
+const seedText = ({ seed = {} }: SharedFile): string => `${JSON.stringify(seed, null, 2)}\n`;

@@ -1,0 +1,33 @@
+import { adapterNamed } from "../../../agents/registry.js";
+import { printJson, style } from "../../terminal/style.js";
+import { table } from "../../terminal/table.js";
+import { escapeLine, plural } from "../../terminal/text.js";
+import { checkAgents } from "./doctor/agents.js";
+import type { Finding } from "./doctor/finding.js";
+import { checkConfig, checkHooks, checkMachine } from "./doctor/hooks.js";
+import { configHere } from "./site.js";
+
+export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
+  const adapters = names.map(adapterNamed);
+  const config = await configHere();
+  const groups = [
+    checkMachine(),
+    await checkConfig(config),
+    await checkHooks(config),
+    await checkAgents(adapters, config),
+  ];
+  const findings = groups.flat();
+  const count = (level: Finding["level"]) => findings.filter((finding) => finding.level === level).length;
+  const [errors, warnings] = [count("error"), count("warning")];
+  process.exitCode = errors > 0 ? 1 : 0;
+  if (json) return printJson({ healthy: errors === 0, findings });
+  const colours = { ok: style.green, warning: style.yellow, error: style.red };
+  const rows = findings.map(({ level, subject, message, fix }) => [
+    colours[level](level),
+    subject,
+    escapeLine([message, fix].filter(Boolean).join(" ")),
+  ]);
+  const summary =
+    errors + warnings > 0 ? `${plural(errors, "error")} and ${plural(warnings, "warning")}.` : "All is well.";
+  console.log(`${table(rows)}\n\n${summary}`);
+}

@@ -1,0 +1,127 @@
+import { constants, copyFileSync, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Adapter } from "../../../agents/adapter.js";
+import { hooksIn, type Found } from "../../../agents/import/convert.js";
+import { DIALECTS, type Dialect } from "../../../agents/import/dialects.js";
+import { readExactly, writeAtomically } from "../../../agents/install/files.js";
+import type { Install, InstallScope, SharedFile } from "../../../agents/install/setup.js";
+import { open, removeAll } from "../../../agents/install/shared-file.js";
+import { adapterNamed } from "../../../agents/registry.js";
+import { setupOf } from "../../../agents/setups/index.js";
+import { runsIn } from "../../../agents/wires.js";
+import { validate } from "../../../engine/validate.js";
+import { HookrunError } from "../../../protocol/errors.js";
+import type { Hook } from "../../../protocol/hook.js";
+import { sameJson, type JsonObject } from "../../../protocol/json.js";
+import { saveConfig, targetOf, withHooks, type Target } from "../../config-edit.js";
+import { here } from "../../place.js";
+import { showImport, type Imported } from "./import-view.js";
+import { installOne } from "./install.js";
+import { configHere, installOf, scopesAt } from "./site.js";
+
+interface Options {
+  scope?: InstallScope;
+  move?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export async function importHooks(name: string, options: Options): Promise<void> {
+  const adapter = adapterNamed(name);
+  const dialect = DIALECTS[adapter.name];
+  if (!dialect)
+    throw new HookrunError(
+      "usage",
+      `Hooks written for ${adapter.title} expect its own payloads, and cannot be imported. Those of ${Object.keys(DIALECTS).join(", ")} can.`,
+    );
+  const config = await configHere();
+  const scopes = scopesAt(config).filter((scope) => scope === (options.scope ?? scope));
+  // Every file is read, and every edit worked out, before the first is written.
+  const plans = await Promise.all(scopes.map((scope) => plan(installOf(adapter, scope, config), dialect, options)));
+  const results: Imported[] = [];
+  for (const each of plans) results.push(options.dryRun ? each.result : await carryOut(each));
+  showImport(adapter, results, options);
+}
+
+interface Plan {
+  install: Install;
+  target: Target;
+  result: Imported;
+  configText?: string;
+  settingsText?: string;
+}
+
+async function plan(install: Install, dialect: Dialect, { move }: Options): Promise<Plan> {
+  const { adapter, scope } = install;
+  const source = setupOf(adapter).placements(install)[0] as SharedFile;
+  const target = targetOf(scope === "user" ? "global" : "workspace", here());
+  const text = readExactly(source.file);
+  const json = open(source, text?.trim() ? text : "{}");
+  const existing = (await validate(here())).layers
+    .flatMap(({ hooks }) => hooks)
+    .filter(({ file }) => file === target.file);
+
+  const additions: Record<string, JsonObject[]> = {};
+  const found = hooksIn(json, adapter, dialect).map((hook): Found => {
+    if ("why" in hook) return hook;
+    const copies = existing.filter((other) => isCopy(other, hook));
+    const runsHere = copies.some((copy) => runsIn(copy, adapter.name));
+    if (copies.length > 0 && !move) {
+      const twice = runsHere
+        ? `; add "!${adapter.name}" to its hosts, or use --move, so that it does not run twice`
+        : "";
+      return { ...hook, why: `it is in hookrun's config already${twice}` };
+    }
+    // An earlier import left its copy to the other agents.
+    const missing = runnersOf(adapter, scope).filter((agent) => !copies.some((copy) => runsIn(copy, agent)));
+    const hosts = !move ? missing.map((agent) => `!${agent}`) : copies.length > 0 ? missing : undefined;
+    if (missing.length > 0) (additions[hook.event] ??= []).push({ ...hook.entry, hosts });
+    return hook;
+  });
+  const imported = found.flatMap((hook) => ("why" in hook ? [] : hook));
+  const unread = (dialect.unread ?? []).flatMap(({ name, sign, why }) => {
+    const file = join(dirname(source.file), name);
+    return sign.test(readExactly(file) ?? "") ? [{ native: "*", what: `the hooks in ${file}`, why }] : [];
+  });
+  const left = [...found.flatMap((hook) => ("why" in hook ? hook : [])), ...unread];
+  if (move)
+    removeAll(
+      json,
+      imported.map(({ path }) => path),
+      { empty: {} },
+    );
+  return {
+    install,
+    target,
+    result: { scope, from: source.file, to: target.file, imported, left },
+    configText: Object.keys(additions).length > 0 ? await withHooks(target.file, additions) : undefined,
+    settingsText: move && imported.length > 0 ? json.text : undefined,
+  };
+}
+
+async function carryOut({ install, target, result, configText, settingsText }: Plan): Promise<Imported> {
+  if (configText !== undefined) saveConfig(target, configText);
+  if (settingsText === undefined) return result;
+  const backup = backUp(result.from);
+  writeAtomically(result.from, settingsText);
+  // Without an entry that reaches as far as the hooks did, moving them would switch them off.
+  return { ...result, backup, install: await installOne(install) };
+}
+
+/** The agents that run the hooks in this agent's settings by themselves. */
+function runnersOf({ name }: Adapter, scope: InstallScope): string[] {
+  if (name !== "claude-code") return [name];
+  return scope === "project" ? [name, "copilot", "cursor"] : [name, "cursor"];
+}
+
+function isCopy({ event, action, matcher, if: rule }: Hook, { entry, ...hook }: { event: string; entry: JsonObject }) {
+  const identity = action.kind === "command" && [event, action.command, action.args, matcher, rule];
+  return sameJson(identity, [hook.event, entry.command, entry.args, entry.matcher, entry.if]);
+}
+
+function backUp(file: string): string {
+  let backup = `${file}.before-hookrun`;
+  for (let count = 2; existsSync(backup); count++) backup = `${file}.before-hookrun-${count}`;
+  copyFileSync(file, backup, constants.COPYFILE_EXCL);
+  return backup;
+}

@@ -1,0 +1,83 @@
+import type { Adapter } from "../../../agents/adapter.js";
+import { apply, installedTexts, isChange, planInstall, planUninstall } from "../../../agents/install/changes.js";
+import type { Change } from "../../../agents/install/changes.js";
+import type { Install, InstallScope } from "../../../agents/install/setup.js";
+import { adapterNamed, ADAPTERS } from "../../../agents/registry.js";
+import { isPresent, setupOf } from "../../../agents/setups/index.js";
+import { HookrunError, reportOf } from "../../../protocol/errors.js";
+import { userStore } from "../../place.js";
+import { showResults, type Result } from "./install-view.js";
+import { configHere, installOf, scopesAt } from "./site.js";
+
+interface Options {
+  scope?: InstallScope;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const NAMES = ADAPTERS.map(({ name }) => name).join(", ");
+
+export async function install(names: string[], options: Options): Promise<void> {
+  const adapters = names.length > 0 ? named(names) : ADAPTERS.filter((adapter) => isPresent(adapter, process.env));
+  if (adapters.length === 0)
+    throw new HookrunError("usage", `No agent was found on this machine. Name the ones to set up: ${NAMES}.`);
+  const results: Result[] = [];
+  for (const target of await targetsOf(adapters, options)) results.push(await installOne(target, options.dryRun));
+  showResults(results, options);
+}
+
+export async function installOne(target: Install, dryRun = false): Promise<Result> {
+  const result = carryOut(target, dryRun, () => planInstall(keepingConnected(target), userStore(true)));
+  if (result.error || dryRun) return result;
+  return { ...result, steps: (await setupOf(target.adapter).steps?.(target)) ?? [] };
+}
+
+/** The user's entries serve every project, and another may have hooks on the costly events that this one has none on. */
+export function keepingConnected(target: Install): Install {
+  const text = target.scope === "user" ? installedTexts(target).join() : "";
+  const connected = Object.keys(target.adapter.wires).filter((native) => text.includes(` fire ${native} `));
+  return { ...target, wanted: [...target.wanted, ...connected] };
+}
+
+export async function uninstall(names: string[], options: Options): Promise<void> {
+  const targets = await targetsOf(names.length > 0 ? named(names) : ADAPTERS, options);
+  const results = targets.map((target): Result => {
+    const result = carryOut(target, options.dryRun, () => planUninstall(target, userStore(true)));
+    const status = result.error ? "failed" : result.changes.some(isChange) ? "removed" : "absent";
+    return { ...result, status };
+  });
+  const shown = results.filter(({ status }) => names.length > 0 || status !== "absent");
+  showResults(shown, options);
+  if (options.json || options.scope === "project") return;
+  const inProject = await targetsOf(
+    targets.map(({ adapter }) => adapter),
+    { scope: "project" },
+  ).catch(() => []);
+  const left = inProject.filter((target) => installedTexts(target).length > 0).map(({ adapter }) => adapter.name);
+  if (left.length > 0)
+    console.log(`\nThis project has entries too. To remove them: hookrun uninstall ${left.join(" ")} --scope project`);
+}
+
+const named = (names: string[]): Adapter[] => [...new Set(names.map(adapterNamed))];
+
+async function targetsOf(adapters: readonly Adapter[], { scope = "user" }: Options): Promise<Install[]> {
+  const config = await configHere();
+  if (!scopesAt(config).includes(scope))
+    throw new HookrunError(
+      "usage",
+      "This is your home folder, not a project. Leave out --scope, or go to the project.",
+    );
+  return adapters.map((adapter) => installOf(adapter, scope, config));
+}
+
+/** One agent's unusable file does not hold up the others. */
+function carryOut({ adapter, scope }: Install, dryRun: boolean | undefined, plan: () => Change[]): Result {
+  const common = { adapter, scope, steps: [] };
+  try {
+    const changes = plan();
+    if (!dryRun) apply(changes, userStore());
+    return { ...common, changes, status: changes.some(isChange) ? "installed" : "current" };
+  } catch (error) {
+    return { ...common, changes: [], status: "failed", error: reportOf(error).message };
+  }
+}

@@ -1,0 +1,86 @@
+import { describe, expect, test } from "vitest";
+import { says } from "../support/sandbox.js";
+import { AGENTS } from "./agents.js";
+import { installed } from "./session.js";
+
+const on = (word) => ({ matcher: "Bash", condition: `tool_input.command.contains("${word}")` });
+
+/** Written for Claude Code: its payload, its tool name and its exit code. */
+const GUARD = `#!/usr/bin/env node
+const { tool_name, tool_input } = JSON.parse(require("fs").readFileSync(0, "utf8"));
+if (tool_name === "Bash" && tool_input.command.includes("forbidden")) {
+  console.error("That file is off limits, says the guard");
+  process.exit(2);
+}
+`;
+
+describe.each(AGENTS)("%s", (agent) => {
+  test("a guard stops one command and not the next, and context and a rewrite arrive", async () => {
+    const rewrite = {
+      hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command: "touch rewritten" } },
+    };
+    const box = await installed(agent, {
+      SessionStart: "echo Context from the start",
+      UserPromptSubmit: "echo Context from the prompt",
+      PreToolUse: [
+        { matcher: "Bash", hooks: [{ type: "command", command: "./guard.cjs" }] },
+        { ...on("original"), id: "rewriter", command: says(rewrite) },
+        { ...on("questioned"), answer: { decision: "ask", reason: "Are you sure about that" } },
+      ],
+      PostToolUse: [
+        { ...on("ordinary"), answer: { context: "Context from the tool" } },
+        { ...on("rev"), answer: { overrides: { tool_response: "The output was redacted" } } },
+      ],
+    });
+    box.write("guard.cjs", GUARD);
+    const steps = ["touch forbidden", "touch ordinary", "touch original", "touch questioned", "echo drowssap | rev"];
+    const { sent, shown, requests } = await box.turn(steps);
+
+    expect(box.exists("forbidden")).toBe(false);
+    expect(sent).toContain("That file is off limits, says the guard");
+    expect(box.exists("ordinary")).toBe(true);
+    expect(box.exists("questioned")).toBe(false);
+    expect(JSON.stringify(requests[0])).toContain("Context from the start");
+    expect(JSON.stringify(requests[0])).toContain("Context from the prompt");
+    expect([box.exists("rewritten"), box.exists("original")]).toEqual(agent === "qwen" ? [false, true] : [true, false]);
+    if (agent === "qwen") expect(shown).toContain('Hook "rewriter" overrides tool_input, which cannot be applied');
+    if (agent === "openclaw") return;
+    expect(sent).toContain("Context from the tool");
+    expect(sent).toContain("The output was redacted");
+    expect(sent).not.toMatch(/password\\n|"password"|Output: password/);
+  });
+
+  test("a hanging hook costs its timeout, a critical one stops the tool, and a stop hook ends at its cap", async () => {
+    const hangs = { command: "sleep 900", timeout: 1 };
+    const box = await installed(
+      agent,
+      {
+        UserPromptSubmit: "echo prompt >> prompts",
+        PreToolUse: [
+          { ...on("advised"), ...hangs, id: "adviser" },
+          { ...on("guarded"), ...hangs, id: "keeper", critical: true },
+        ],
+        Stop: "echo stop >> stops; echo Run the tests first >&2; exit 2",
+      },
+      { maxStopBlocks: 2 },
+    );
+    const { sent, shown, requests } = await box.turn(["touch advised", "touch guarded"]);
+
+    expect(box.exists("advised")).toBe(true);
+    expect(box.exists("guarded")).toBe(false);
+    expect(sent).toMatch(/The critical hook \\+"keeper\\+" timed out/);
+    expect(sent).not.toContain("hookrun disable");
+    expect(JSON.stringify(requests.at(-1))).toContain("Run the tests first");
+    expect(box.lines("stops")).toHaveLength(3);
+    expect(box.lines("prompts")).toHaveLength(1);
+    // Headless, these two show no hook's messages.
+    if (agent !== "codex" && agent !== "copilot") expect(shown).toContain("denied 2 times in a row");
+  });
+
+  test("a denied prompt never reaches the model", async () => {
+    const box = await installed(agent, { UserPromptSubmit: "touch judged; echo Not today >&2; exit 2" });
+    const { requests } = await box.turn(["touch ran"]);
+    expect(box.exists("judged")).toBe(true);
+    expect(requests).toEqual([]);
+  });
+});
