@@ -30,7 +30,8 @@ export async function run() {
       const response = await fire(box, PAYLOAD, { args: ["--deadline", `${DEADLINE_MS}ms`], timeout: 20_000 });
       claim(response.ms < DEADLINE_MS + SLACK_MS, `${name}: the deadline holds`, { count, ms: response.ms });
       const gaveUp =
-        response.hooks.length === count && response.hooks.every(({ reason }) => /more than|timed out/.test(reason));
+        response.hooks.length === count &&
+        response.hooks.every(({ reason }) => /more than|deadline has passed|timed out/.test(reason));
       claim(gaveUp && response.decision === "deny", `${name}: a guard that could not judge denies`, response);
       figure(`${name} × ${count}, deadline ${DEADLINE_MS} ms`, seconds(response.ms));
     }
