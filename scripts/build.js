@@ -6,10 +6,11 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
-import chunks from "../bin/chunks.cjs";
+import launcher from "../bin/hookrun.cjs";
 import { generate } from "./generate.js";
 import { lazyRequires } from "./lazy-requires.js";
 import { licenceNotices } from "./licence-notices.js";
+import { wrapChunks } from "./wrap-chunks.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -40,19 +41,18 @@ async function buildAll() {
     input: "src/cli/main.ts",
     // cosmiconfig's loader for TypeScript configs, which hookrun never calls.
     external: ["typescript"],
-    plugins: [lazyRequires(), licenceNotices()],
+    plugins: [lazyRequires(), licenceNotices(), wrapChunks(buildId)],
     output: {
       dir: join(dist, "cli"),
       format: "cjs",
       dynamicImportInCjs: false,
-      entryFileNames: "[name]-[hash].cjs",
-      chunkFileNames: "[name]-[hash].cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name].cjs",
       minify: true,
+      comments: false,
     },
   });
-  // The launcher needs one fixed name.
-  writeFileSync(join(dist, "cli", "main.cjs"), `require("./${output[0].fileName}");\n`);
-  for (const { fileName } of output) if (chunks.isCached(fileName)) chunks.writeCache(fileName, join(dist, "cli"));
+  for (const { type, fileName } of output) if (type === "chunk") launcher.compile(fileName);
 
   // Node loads this one itself, so its `import()` of a user's module is a real one.
   const host = { file: join(dist, "module-host.cjs"), format: "cjs" };

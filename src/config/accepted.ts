@@ -15,7 +15,7 @@ export interface Version {
  * The version last in force at a place. `file` and `text` are the lasting format. `compiled` spares the next call
  * from loading a parser, and is used only by the build that made it.
  */
-const ACCEPTED: Format<Version & { build: string }> = { area: "accepted", version: 1 };
+const ACCEPTED: Format<Version & { build: string }> = { area: "accepted", version: 1, required: ["file", "text"] };
 
 /** The versions of the config at one place: the one on disk, and the last one that was in force. */
 export class Versions {

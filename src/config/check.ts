@@ -35,7 +35,15 @@ export class Checker {
   }
 
   /** The keys of `value` that the schema accepts. */
-  valid<T>(validator: Validator<T>, known: readonly string[], value: JsonObject): Partial<T> {
+  valid<T>(validator: Validator<T>, known: readonly string[], given: JsonObject): Partial<T> {
+    if (validator(given)) return given;
+    const value = { ...(given as JsonObject) };
+    // A whole number may be in quotes, as a duration may.
+    for (const { instancePath, params } of validator.errors ?? []) {
+      const key = instancePath.slice(1);
+      if (params.type === "integer" && typeof value[key] === "string" && /^\s*\d+\s*$/.test(value[key]))
+        value[key] = Number(value[key]);
+    }
     if (validator(value)) return value;
     const bad = new Set<string>();
     for (const error of validator.errors ?? []) {

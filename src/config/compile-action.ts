@@ -52,6 +52,8 @@ export function refuseForeignType(given: JsonObject, check: Checker): JsonObject
 
 function commandAction(command: string, { args, shell, env }: Partial<HookConfig>, check: Checker): Compiled {
   if (/^\s*[“‘]/.test(command)) check.error("command", "command is wrapped in curly quotes. Use straight ones.");
+  if (!args && /\u00a0/.test(command.replace(/"[^"]*"|'[^']*'/g, "")))
+    check.error("command", "command holds a no-break space, which does not part words. Replace it with a plain one.");
   const action = { kind: "command" as const, command, args: args?.map(String), shell };
   return { action, scripts: scriptsOf(action, env) };
 }

@@ -21,13 +21,13 @@ export async function compileFilters(valid: Partial<HookConfig>, event: EventSpe
   const badRule = valid.if !== undefined && !parseRule(valid.if);
   return {
     matcher: matcherOf(valid.matcher?.trim(), event, check),
-    files: valid.files === undefined ? undefined : [valid.files].flat(),
+    files: valid.files === undefined ? undefined : [valid.files].flat().map((glob) => glob.trim()),
     if: badRule
       ? check.error(
           "if",
           "if is not a permission rule. Write one such as Bash(git push *), or use condition for an expression.",
         )
-      : valid.if,
+      : valid.if?.replaceAll("\u00a0", " "),
     condition: condition && valid.condition,
     readsPrevious: condition?.has("previous") ?? false,
     hosts:

@@ -34,6 +34,7 @@ export async function compileHook(
   report: Report,
 ): Promise<HookSpec[]> {
   const given = tune({ ...group?.config, ...config }, event, tunings);
+  if (typeof given.id === "string") given.id = given.id.trim();
   const id = typeof given.id === "string" && given.id !== "" ? given.id : defaultId(given);
   const fromGroup = (key: string | number | undefined) =>
     key !== undefined && key in (group?.config ?? {}) && !(key in config);

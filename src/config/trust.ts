@@ -20,7 +20,7 @@ export interface TrustRecord {
   plugins?: { path: string; snapshot: Snapshot }[];
 }
 
-export const TRUST: Format<TrustRecord> = { area: "trust", version: 1 };
+export const TRUST: Format<TrustRecord> = { area: "trust", version: 1, required: ["versions", "scripts"] };
 
 /** What approving a layer would bind, as it is now. */
 export interface Approval {

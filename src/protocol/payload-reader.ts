@@ -58,7 +58,10 @@ export class PayloadReader {
       value = JSON.parse(bytes.toString("utf8", 0, this.end).trimStart());
     } catch (error) {
       const fix = bytes.includes(0) ? "Send it as UTF-8." : "Send one JSON object.";
-      throw new HookrunError("payload-invalid", `The payload is not JSON: ${messageOf(error)}. ${fix}`);
+      throw new HookrunError(
+        "payload-invalid",
+        `The payload is not JSON: ${messageOf(error).replace(/\s+/g, " ")}. ${fix}`,
+      );
     }
     if (this.end === undefined || bytes.toString("utf8", this.end).trim() === "") return value;
     throw new HookrunError(

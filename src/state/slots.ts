@@ -9,7 +9,7 @@ interface Slot {
   until: number;
 }
 
-const SLOTS: Format<{ slots: Slot[] }> = { area: "background", version: 1 };
+const SLOTS: Format<{ slots: Slot[] }> = { area: "background", version: 1, required: ["slots"] };
 const KEY = "slots";
 const SLACK_MS = 5000;
 

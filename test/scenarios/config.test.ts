@@ -37,6 +37,15 @@ test("layers apply from global to innermost, and a duplicate id gets a suffix", 
   ]);
 });
 
+test("quoted numbers and stray spaces read like clean ones", async () => {
+  const box = sandbox();
+  box.global({
+    hookSettings: { contextBudget: "3" },
+    hooks: { sessionStart: { id: " a ", command: "echo long", retries: "1", timeoutMs: "20000" } },
+  });
+  expect(await box.fire("session-start")).toMatchObject({ context: [{ hook: "a", text: "lon" }], warnings: [] });
+});
+
 test("--config replaces discovery and needs no trust", async () => {
   const box = sandbox();
   box.global({ hooks: { sessionStart: "echo global" } });
@@ -144,6 +153,8 @@ describe("problems", () => {
       ["hooks:\n  notification: {command: a, critical: true}\n", /cannot be critical/],
       ["hooks:\n  stop: {command: a, answer: {}}\n", /has both command and answer/],
       ["hooks:\n  stop: true\n", /write "true" in quotes/],
+      ["hooks:\n  stop: npm\u00a0test\n", /no-break space/],
+      ["hooks:\n\tstop: a\n", /Indent with spaces/],
       ["stop: echo\n", /Move it under "hooks"/],
       [Buffer.from(`\uFEFF${YAML}`, "utf16le"), /not UTF-8/],
       [`# ${"x".repeat(1024 * 1024)}`, /larger than 1 MiB/],

@@ -38,6 +38,7 @@ interface Layer {
 const ACCEPTED: Format<{ snapshot: Snapshot; build: string; material: Material; compiled: CompiledPlugin }> = {
   area: "plugins",
   version: 1,
+  required: ["snapshot"],
 };
 
 /** Even a hook with a short timeout leaves its module this long to load for the first time. */

@@ -24,7 +24,7 @@ const MANIFESTS: Format<{
   stamp?: string;
   registered: Registration[];
   hung?: { stamp: string; at: number; failure: Failure };
-}> = { area: "manifests", version: 1 };
+}> = { area: "manifests", version: 1, required: ["registered"] };
 
 /** A module that hangs while loading is left alone this long, or it would hold up every event. */
 const RETRY_MS = 30_000;
