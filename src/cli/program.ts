@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { version } from "../protocol/build.js";
 import { reportOf } from "../protocol/errors.js";
 import { agentCommands } from "./commands/agents/index.js";
+import { completionCommand } from "./commands/config/completion.js";
 import { configCommands } from "./commands/config/index.js";
 import { observeCommands } from "./commands/observe/index.js";
 import { runCommands } from "./commands/run/index.js";
@@ -25,16 +26,29 @@ export function createProgram(): Command {
   for (const [heading, commands] of Object.entries(GROUPS)) {
     for (const command of commands()) program.addCommand(command.helpGroup(heading));
   }
-  return program.addCommand(superviseCommand(), { hidden: true });
+  program.addCommand(completionCommand()).addCommand(superviseCommand(), { hidden: true });
+  return withHelpLayout(program);
+}
+
+function withHelpLayout(command: Command): Command {
+  command.commands.forEach(withHelpLayout);
+  return command.configureHelp({ minWidthToWrap: 12, subcommandTerm: (child) => child.name() });
 }
 
 export async function main(args: string[]): Promise<void> {
   // The reader has gone, as under `| head`.
   process.stdout.on("error", () => process.exit());
   try {
-    await createProgram().parseAsync(args, { from: "user" });
+    if (args[0] === "__complete") await printCompletions(args.slice(1));
+    else await createProgram().parseAsync(args, { from: "user" });
   } catch (error) {
     console.error(`hookrun: ${escapeText(reportOf(error).message)}`);
     process.exitCode = 1;
   }
+}
+
+/** Called by the completion scripts. The words are another command line, so commander must not read them. */
+async function printCompletions(words: string[]): Promise<void> {
+  const { complete } = await import("./completion/complete.js");
+  for (const line of await complete(createProgram(), words)) console.log(line);
 }

@@ -33,5 +33,6 @@ async function layerOf({ folder }: Target, onDisk: boolean): Promise<Layer | und
 
 async function hasPending(layer: Layer, { file }: Target): Promise<boolean> {
   if (layer.trust !== "approved" || (layer.record?.latest && !existsSync(file))) return true;
-  return changedScripts(await prepareApproval(userStore(true), layer), layer.record).length > 0;
+  const approval = await prepareApproval(userStore(true), layer);
+  return changedScripts(approval, layer.record).length > 0;
 }

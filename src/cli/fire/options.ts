@@ -22,6 +22,7 @@ export interface FireOptions {
 export function defineFire(): Command {
   return new Command("fire")
     .description("Run the hooks of an event: a JSON payload on stdin, one JSON response on stdout")
+    .configureHelp({ minWidthToWrap: 12 })
     .argument("<event>", "an event, by any of its names")
     .option("--agent <name>", "speak this agent's hook protocol on stdin and stdout")
     .option("--config <file>", "use only this config; it needs no trust")

@@ -40,7 +40,7 @@ export function listView(layers: ListedLayer[], hooks: ListedHook[], warnings: s
   const events = new Set([...EVENTS.map(({ name }) => name), ...hooks.map(({ event }) => event)].map(eventKey));
   const hookRows = [...events].flatMap((key): Row[] => {
     const own = hooks.filter(({ event }) => eventKey(event) === key);
-    const rows = own.flatMap((hook) => rowsOf(hook, label(layers.find(({ file }) => file === hook.file))));
+    const rows = own.flatMap((hook) => rowsOf(hook, label(layers[hook.layer])));
     return own[0] ? [`\n${style.bold(escapeLine(own[0].event))}`, ...rows] : [];
   });
   const notes = labelled(warnings.map((message) => [style.yellow("warning"), message]));
@@ -51,6 +51,7 @@ export function listView(layers: ListedLayer[], hooks: ListedHook[], warnings: s
 function rowsOf(hook: ListedHook, layer: string): Row[] {
   const marks = [
     hook.critical ? style.magenta("critical") : hook.fallback !== "skip" && `fallback ${hook.fallback}`,
+    hook.plugin !== null && `plugin ${escapeLine(shortPath(hook.file))}`,
     hook.reason !== null && style.yellow(escapeLine(hook.reason.replace(/^(?!switched off)/, "off: "))),
     hook.trust === "script-changed" && style.red("a script has changed; run `hookrun trust`"),
   ];

@@ -54,6 +54,10 @@ function packed(cells: readonly string[], indent: number, width: number): string
 
 /** Text folded to a width, each line indented. */
 export function wrap(text: string, indent = 0, width = process.stdout.columns || Infinity): string {
-  const folded = width === Infinity ? text : wrapAnsi(text, Math.max(10, width - indent), { hard: true });
+  const folded = width === Infinity ? text : fold(text, Math.max(10, width - indent));
   return folded.replace(/^/gm, " ".repeat(indent));
 }
+
+/** A line that fits keeps its own indentation, which wrap-ansi would trim. */
+const fold = (text: string, room: number): string =>
+  text.replace(/.+/g, (line) => (stringWidth(line) <= room ? line : wrapAnsi(line, room, { hard: true })));

@@ -25,8 +25,10 @@ async function run(name: string | undefined, options: { config?: string; json?: 
   const wanted = name === undefined ? undefined : eventKey(resolveEvent(name).name);
   const config = await loadConfig({ ...here(options), inspect: true }, userStore(true));
   const hooks = await Promise.all(
-    config.layers.flatMap((layer) =>
-      layer.hooks.filter(({ event }) => !wanted || eventKey(event) === wanted).map((hook) => listed(hook, layer)),
+    config.layers.flatMap((layer, index) =>
+      layer.hooks
+        .filter(({ event }) => !wanted || eventKey(event) === wanted)
+        .map((hook) => listed(hook, layer, index)),
     ),
   );
   const layers = config.layers.map(({ scope, root, version, files, rules, trust }) => {
@@ -41,13 +43,15 @@ async function run(name: string | undefined, options: { config?: string; json?: 
   else console.log(listView(layers, hooks, warnings));
 }
 
-async function listed(hook: Hook, { trust }: Layer) {
+async function listed(hook: Hook, { trust }: Layer, layer: number) {
   const { id, event, scope, file, execution, fallback, matcher, files, condition, hosts } = hook;
   return {
     id,
     event,
     scope,
+    layer,
     file,
+    plugin: hook.plugin ?? null,
     trust: (await hasChangedScript(hook)) ? ("script-changed" as const) : trust,
     enabled: hook.off === undefined,
     reason: hook.off ?? null,
