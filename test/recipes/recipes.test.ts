@@ -1,0 +1,126 @@
+import { readdirSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bash, ROOT, sandbox, texts, until } from "../support/sandbox.js";
+import { terminal } from "../support/tmux.js";
+
+async function withRecipe(name) {
+  const box = sandbox();
+  expect(await box.run(["add", name])).toMatchObject({ exitCode: 0 });
+  return box;
+}
+
+const backgroundEnds = (box, count) =>
+  until(() => box.log().filter(({ background, status }) => background && status === "ok").length === count);
+
+test.each([[[]], [["--global"]]])("all nine recipes are valid together and pass their own cases %j", async (flags) => {
+  const box = sandbox();
+  const cwd = "it's a $folder";
+  box.write(join(cwd, "notes.txt"), "");
+  const options = { cwd, env: { XDG_CONFIG_HOME: join(box.home, "my $config") } };
+  const json = async (...args) => JSON.parse((await box.run([...args, "--json"], options)).stdout);
+  const names = (await json("add")).recipes.map(({ name }) => name);
+  expect(names).toHaveLength(9);
+  expect(await json("add", ...names, ...flags)).toMatchObject({ in_force: true });
+  expect(await json("validate")).toMatchObject({ problems: [] });
+  const report = await json("test", ...flags);
+  expect(report.cases.filter(({ passed }) => !passed)).toEqual([]);
+  expect(new Set(report.cases.map(({ file }) => file)).size).toBe(9);
+});
+
+test("redact-secrets hides each form of secret, and leaves code and cursors alone", async () => {
+  const box = await withRecipe("redact-secrets");
+  const x = (length) => "X1".repeat(length / 2);
+  const secrets = [
+    `AKIA${x(16)}`,
+    `ghp_${x(36)}`,
+    `sk-${x(40)}`,
+    `xoxb-${x(20)}`,
+    `eyJ${x(10)}.eyJ${x(10)}.${x(10)}`,
+    `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${x(60)}\n-----END RSA ${"PRIVATE"} KEY-----`,
+    `Authorization: Bearer ${x(20)}`,
+    `export STRIPE_API_KEY="${x(20)}"`,
+    `{"client_secret": "${x(20)}"}`,
+    `aws_secret_access_key = ${x(40)}`,
+  ];
+  const kept = ["token = getToken()", "API_KEY=${API_KEY}", 'password: "Enter a password"', "http://host:8080/a@b"];
+  const tool_response = {
+    content: [{ text: [...secrets, ...kept].join("\n") }],
+    token: x(12),
+    nextPageToken: "abcdefghij",
+  };
+  const { overrides } = await box.fire("after-tool-call", { tool_name: "mcp__vault__read", tool_response });
+  expect(JSON.stringify(overrides)).not.toContain("X1");
+  expect(overrides.tool_response.content[0].text).toContain(kept.join("\n"));
+  expect(overrides.tool_response.nextPageToken).toBe("abcdefghij");
+});
+
+test("format runs the project's Prettier, and a syntax error is a warning", async () => {
+  const box = await withRecipe("format");
+  box.write("node_modules/.bin/.keep", "");
+  symlinkSync(join(ROOT, "node_modules", ".bin", "prettier"), box.path("node_modules/.bin/prettier"));
+  const edit = (name, text) =>
+    box.fire("after-tool-call", { tool_name: "Write", tool_input: { file_path: box.write(name, text) } });
+  await edit("src/a $(b).js", "let a   =1");
+  expect(box.read("src/a $(b).js")).toBe("let a = 1;\n");
+  expect(await edit("bad.js", "let = = 1")).toMatchObject({ decision: "none", warnings: [{ code: "crash" }] });
+});
+
+test("git-state gives the branch, a bounded list of changes and the latest commits", async () => {
+  const box = await withRecipe("git-state");
+  await box.shell("git init -qb topic && git -c user.name=t -c user.email=t@t commit -q --allow-empty -m Begin");
+  await box.shell("touch file{10..59}");
+  const [text] = texts(await box.fire("session-start", { source: "startup" }));
+  expect(text).toMatch(/## topic\n[^]*\?\? file10\n[^]*and 21 more\n\nLatest commits:\n\w+ Begin$/);
+});
+
+test("tests-pass finds npm test, and holds the agent until it passes", async () => {
+  const box = await withRecipe("tests-pass");
+  expect(await box.fire("stop")).toMatchObject({ decision: "none", warnings: [] });
+  box.write("package.json", { scripts: { test: "cat fixed" } });
+  expect(await box.fire("stop")).toMatchObject({ decision: "deny", reason: expect.stringContaining("cat: fixed") });
+  box.write("fixed", "");
+  expect(await box.fire("stop")).toMatchObject({ decision: "none" });
+});
+
+test("notify hands the message to the desktop as an argument", async () => {
+  const box = await withRecipe("notify");
+  for (const name of ["notify-send", "osascript"])
+    box.write(join(box.bin, name), '#!/bin/sh\nprintf "%s\\n" "$@" > shown\n');
+  await box.fire("notification", { host: "pi", message: '--help "$(id)"' });
+  await backgroundEnds(box, 1);
+  expect(box.read("shown")).toContain('--\npi in project\n--help "$(id)"\n');
+});
+
+test("audit-log keeps a refused call too, privately, and no file content", async () => {
+  const box = sandbox();
+  await box.run(["add", "destructive-commands", "audit-log"]);
+  const folder = join(box.home, ".local", "state", "hookrun-audit");
+  const file = () => join(folder, readdirSync(folder)[0]);
+  await box.fire("before-tool-call", bash("git clean -f"));
+  await box.fire("after-tool-call", { tool_name: "Write", tool_input: { file_path: "/a", content: "private" } });
+  await backgroundEnds(box, 2);
+  const lines = box.read(file()).trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line).input)).toEqual(
+    expect.arrayContaining([{ command: "git clean -f" }, { file_path: "/a" }]),
+  );
+  expect(statSync(file()).mode & 0o777).toBe(0o600);
+});
+
+test("tmux-status draws the subagents in a real status line, and clears them", async () => {
+  const box = await withRecipe("tmux-status");
+  const inner = terminal(box, "true", { name: "inner" });
+  const outer = terminal(box, `TMUX= tmux -u -S '${inner.socket}' attach`, { columns: 160 });
+  const env = { TMUX: `${inner.socket},0,0`, TMUX_PANE: "%0" };
+  const report = (event, id, name, status) => box.fire(event, { session_id: "s", id, name, status }, { env });
+  const statusLine = () => outer.screen().split("\n").at(-1);
+
+  await Promise.all([report("subagent-start", 1, "reviewer"), report("subagent-start", 2, "#(date) x;", "starting")]);
+  await until(() => statusLine().includes("reviewer:running") && statusLine().includes("_date_x_:starting"));
+  await report("subagent-status", 1, "reviewer", "waiting");
+  await report("subagent-stop", 2);
+  await until(() => statusLine().includes("reviewer:waiting") && !statusLine().includes("_date"));
+  await report("session-end");
+  await until(() => !statusLine().includes("reviewer"));
+  expect(inner.tmux("show-options", "-v", "status-right").match(/@subagents/g)).toHaveLength(1);
+});
