@@ -1,12 +1,19 @@
 import { connect, isListed, paragraphs, replaceFields, safely, systemPromptOf } from "./client.js";
 
+/** By project. A prompt sent while a headless run ends starts the plugin again, and both copies get the bus events. */
+const plugins = new Map();
+
 // opencode silently ignores a plugin file that exports anything but functions.
-export const Hookrun = async ({ client, directory }) => {
+export const Hookrun = async ({ client, directory }) =>
+  plugins.get(directory) ?? plugins.set(directory, createPlugin(client, directory)).get(directory);
+
+function createPlugin(client, directory) {
   const { fire, wants, customEvents } = connect();
   const sessions = new Map();
   /** opencode does not wait for handlers of its bus, so `dispose` does. */
   const pending = new Set();
   const refused = new Set();
+  const recentEvents = [];
   let servers = [];
 
   const sessionOf = (id) => sessions.get(id) ?? sessions.set(id, { id }).get(id);
@@ -80,6 +87,7 @@ export const Hookrun = async ({ client, directory }) => {
   async function onModelCall(input, output, session) {
     // The request for the session's title comes this way too, with nothing else to mark it.
     if (output.system[0]?.startsWith("You are a title generator")) return;
+    session.working = true;
     const original = output.system.join("\n");
     const standing = [session.start?.overrides, session.turn?.overrides];
     const name = "experimental.chat.system.transform";
@@ -114,7 +122,9 @@ export const Hookrun = async ({ client, directory }) => {
   }
 
   async function onIdle(event, session) {
-    if (session.halted || session.failed) return;
+    const isOver = session.working && !session.halted && !session.failed;
+    session.working = false;
+    if (!isOver) return;
     const { decision, reason } = await ask(event.type, session, { event }, { last_assistant_message: session.answer });
     if (decision !== "deny") return;
     const { agent, model } = session.message ?? {};
@@ -160,6 +170,8 @@ export const Hookrun = async ({ client, directory }) => {
       async (input, _, session) => void (await ask("experimental.session.compacting", session, { input })),
     ),
     async event({ event }) {
+      if (event.id !== undefined && recentEvents.includes(event.id)) return;
+      if (recentEvents.push(event.id) > 100) recentEvents.shift();
       const handled = safely(onBus)(event).finally(() => pending.delete(handled));
       pending.add(handled);
     },
@@ -167,6 +179,7 @@ export const Hookrun = async ({ client, directory }) => {
       while (pending.size > 0) await Promise.all(pending);
       const started = [...sessions.values()].filter(({ start }) => start);
       await Promise.all(started.map((session) => ask("dispose", session, {}, { reason: "other" })));
+      sessions.clear();
     }),
   };
-};
+}

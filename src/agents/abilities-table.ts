@@ -7,6 +7,8 @@ export interface AbilityRow {
   native: string;
   can: Ability[];
   on_demand: boolean;
+  /** It has no counterpart in other agents. */
+  custom: boolean;
 }
 
 /** Each event that an installed agent raises, with what hooks can do on it: hookrun's events in order, then its own. */
@@ -20,6 +22,7 @@ export function abilityRows({ wires }: Adapter): AbilityRow[] {
         // What a wire can do is said of its first event. Of a failed tool's, only context remains.
         can: wire.can.filter((ability) => at === 0 || (ability === "context" && event === "tool-error")),
         on_demand: wire.connect === "on-demand",
+        custom: wire.event === undefined,
       })),
     );
   const rank = ({ event }: AbilityRow) =>

@@ -10,13 +10,15 @@ import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 
 const USAGE = `usage: rig.mjs AGENT --install
-       rig.mjs AGENT --home DIR --project DIR [--prompt TEXT] [--resume] [--shell COMMAND]... [--path DIR]... [--seconds N]`;
+       rig.mjs AGENT --home DIR --project DIR [--prompt TEXT] [--resume] [--shell COMMAND]... [--path DIR]... [--seconds N]
+       rig.mjs openclaw --home DIR --project DIR --manage "ARGUMENTS"`;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     install: { type: "boolean" },
     isolated: { type: "boolean" },
+    manage: { type: "string" },
     resume: { type: "boolean" },
     home: { type: "string" },
     project: { type: "string" },
@@ -71,14 +73,7 @@ async function runTurn() {
   const modelRequests = [];
   const baseUrl = await serveModel(modelRequests);
   const bin = join(prefix, "node_modules", ".bin");
-  const { command, args, env } = agent.launch({
-    home,
-    project,
-    baseUrl,
-    bin,
-    prompt: options.prompt,
-    resume: options.resume,
-  });
+  const { command, args, env } = agent.launch({ ...options, home, project, baseUrl, bin });
   const PATH = [
     ...options.path.map((folder) => resolve(folder)),
     dirname(process.execPath),
