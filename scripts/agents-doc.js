@@ -1,0 +1,62 @@
+// Rewrites the generated tables of docs/agents.md from the built `hookrun agents --json`: node scripts/agents-doc.js
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { format, resolveConfig } from "prettier";
+
+const path = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
+export const PAGE = path("docs/agents.md");
+
+const LABELS = {
+  deny: "deny",
+  ask: "ask",
+  allow: "allow",
+  halt: "halt",
+  context: "add context",
+  tell: "tell the user",
+};
+
+/** The page as it should be for these agents. */
+export async function currentPage(agents) {
+  const tables = { agents: versionsTable(agents), abilities: abilitiesTable(agents) };
+  const text = readFileSync(PAGE, "utf8").replace(
+    /(<!-- generated: (\w+) -->)[^]*?(<!-- end -->)/g,
+    (_, start, name, end) => `${start}\n\n${tables[name]}\n\n${end}`,
+  );
+  return format(text, { ...(await resolveConfig(PAGE)), parser: "markdown" });
+}
+
+const markdown = (head, rows) =>
+  [head, head.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+
+const versionsTable = (agents) =>
+  markdown(
+    ["Name", "Agent", "Tested with"],
+    agents.map(({ name, title, tested }) => [`\`${name}\``, title, tested ?? "**experimental**"]),
+  );
+
+function abilitiesTable(agents) {
+  const shared = agents.map(({ events }) => events.filter(({ custom }) => !custom).map(({ event }) => event));
+  // The agent with the most events sets their order.
+  const order = [...new Set(shared.toSorted((a, b) => b.length - a.length).flat())];
+  const rows = order.flatMap((event) => {
+    const wires = agents.map(({ events }) => events.filter((row) => row.event === event));
+    const known = new Set(wires.flat().flatMap(({ can }) => can));
+    const overrides = [...known].filter((name) => !(name in LABELS) && name !== "context-on-deny");
+    const abilities = [...Object.keys(LABELS).filter((name) => known.has(name)), ...overrides];
+    const mark = (own, ability) => {
+      const able = own.filter(({ can }) => can.includes(ability));
+      return able.length === 0 ? "" : able.includes(own[0]) ? "✓" : "some";
+    };
+    return [
+      [`**${event}**`, ...wires.map(([first]) => (first ? (first.on_demand ? "○" : "●") : ""))],
+      ...abilities.map((name) => [LABELS[name] ?? `set \`${name}\``, ...wires.map((own) => mark(own, name))]),
+    ];
+  });
+  return markdown(["", ...agents.map(({ name }) => name)], rows);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const { agents } = JSON.parse(execFileSync(process.execPath, [path("bin/hookrun.cjs"), "agents", "--json"]));
+  writeFileSync(PAGE, await currentPage(agents));
+}
