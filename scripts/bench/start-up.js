@@ -18,7 +18,7 @@ export function startUp(runs, report) {
     "ten parallel hooks": [parallel(10, TRIVIAL), ran(Array(10).fill("ok")), 2.5],
   };
   const guard = (name, changes, check) =>
-    hookrun(name, [], { args: AGENT, changes, check, setUp: (_, run) => run("add", "refuse-destructive") });
+    hookrun(name, [], { args: AGENT, changes, check, setUp: (_, run) => run("add", "destructive-commands") });
   const rows = [
     emptyNode("empty Node script"),
     ...Object.entries(shapes).flatMap(([name, [hooks, check]]) => [

@@ -1,4 +1,4 @@
-import { fireMain } from "./fire/command.js";
+import { fireMain } from "./fire/main.js";
 
 // `fire` runs on every event, so it loads none of the other commands.
 const args = process.argv.slice(2);

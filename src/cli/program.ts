@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { version } from "../protocol/build.js";
-import { reportOf } from "../protocol/errors.js";
+import { codeOf, reportOf } from "../protocol/errors.js";
 import { agentCommands } from "./commands/agents/index.js";
 import { completionCommand } from "./commands/config/completion.js";
 import { configCommands } from "./commands/config/index.js";
@@ -36,8 +36,12 @@ function withHelpLayout(command: Command): Command {
 }
 
 export async function main(args: string[]): Promise<void> {
-  // The reader has gone, as under `| head`.
-  process.stdout.on("error", () => process.exit());
+  process.stdout.on("error", (error) => {
+    // The reader has gone, as under `| head`.
+    if (codeOf(error) === "EPIPE") process.exit();
+    console.error(`hookrun: the output cannot be written (${codeOf(error)}).`);
+    process.exit(1);
+  });
   try {
     if (args[0] === "__complete") await printCompletions(args.slice(1));
     else await createProgram().parseAsync(args, { from: "user" });

@@ -11,12 +11,8 @@ import { callOf, isShaped, type FireOptions } from "./options.js";
 import { respond } from "./plain.js";
 import { readPayload } from "./stdin.js";
 
-export interface AgentOptions extends FireOptions {
-  entry?: string;
-}
-
 /** `fire --agent`: the agent's payload in, and out only what that agent takes. */
-export async function fireForAgent(name: string, options: AgentOptions, slip?: ErrorReport): Promise<void> {
+export async function fireForAgent(name: string, options: FireOptions, slip?: ErrorReport): Promise<void> {
   const adapter = adapterNamed(options.agent ?? "");
   const base = callOf(options);
   // An agent that names no project folder starts its hooks there. A variable could be left from an outer session.
@@ -36,7 +32,7 @@ export async function fireForAgent(name: string, options: AgentOptions, slip?: E
  * Ends a call that went wrong in a way that its agent takes: it carries on, and the user is told. After a slip on the
  * command line the hooks still run. Returns if the command was not written for an agent.
  */
-export async function leaveByAgent(words: readonly string[], options: AgentOptions, error: unknown): Promise<void> {
+export async function leaveByAgent(words: readonly string[], options: FireOptions, error: unknown): Promise<void> {
   const adapter = words.includes("--dry-run") ? undefined : likelyAgent(words, options.agent);
   if (!adapter) return;
   const name = words.find((word, at) => !word.startsWith("-") && !words[at - 1]?.startsWith("-")) ?? "";

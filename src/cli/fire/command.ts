@@ -1,38 +1,61 @@
-import { CommanderError, Option, type Command } from "commander";
-import { HookrunError, reportOf } from "../../protocol/errors.js";
-import { eventNamed } from "../../protocol/events.js";
-import { emptyResponse } from "../../protocol/response.js";
-import type { AgentOptions } from "./agent-main.js";
-import { defineFire } from "./options.js";
-import { firePlain, respond } from "./plain.js";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { parseDuration } from "../../protocol/duration.js";
+import { HookrunError } from "../../protocol/errors.js";
+import { examples } from "../help.js";
+import type { CommandLine } from "./usual-line.js";
 
-export const fireCommand = (): Command =>
-  defineFire()
+export function fireCommand(): Command {
+  return new Command("fire")
+    .description("Run the hooks of an event: a JSON payload on stdin, one JSON response on stdout")
+    .configureHelp({ minWidthToWrap: 12 })
+    .argument("<event>", "an event, by any of its names")
+    .option("--agent <name>", "speak this agent's hook protocol on stdin and stdout")
+    .option("--config <file>", "use only this config; it needs no trust")
+    .option("--trust", "trust every workspace config for this call, as in CI")
+    .option("--deadline <duration>", "bound the whole call, such as 30 or 500ms", deadlineOf)
+    .option("--dry-run", "show which hooks would run and why the others would not")
+    .option("--exit-zero", "exit 0 on deny and ask, for scripts under set -e")
+    .option("--payload <file>", "read the payload from this file")
+    .option("--set <field=value>", "set a field of the payload; field:=value takes JSON (repeatable)", collect)
+    .option("-v, --verbose", "show the verdict and a timeline on stderr; the default at a terminal")
+    .option("-q, --quiet", "show no timeline, even at a terminal")
     .addOption(new Option("--entry <name>", "which installed entry this is; `hookrun install` writes it").hideHelp())
-    .action(async (name: string, options: AgentOptions) =>
-      options.agent === undefined
-        ? firePlain(name, options)
-        : (await import("./agent-main.js")).fireForAgent(name, options),
+    .addHelpText(
+      "after",
+      "\nWith a terminal on stdin, a sample payload is used.\nExit code: 0 go ahead, 2 deny or halt, 3 ask, 1 hookrun could not do its job.",
+    )
+    .addHelpText(
+      "after",
+      examples(
+        "hookrun fire before-tool-call --set tool_input.command='git push -f'",
+        `echo '{"prompt":"Fix the build"}' | hookrun fire user-prompt-submit`,
+        "hookrun fire PreToolUse --dry-run < payload.json",
+      ),
     );
+}
 
-/** Runs `hookrun fire ARGS`. Whatever happens, stdout gets exactly one document, or under `--agent` what the agent takes. */
-export async function fireMain(args: string[]): Promise<void> {
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function deadlineOf(text: string): number {
+  const milliseconds = parseDuration(text);
+  if (milliseconds) return milliseconds;
+  throw new InvalidArgumentError("Give seconds above 0, or a number with a unit such as 500ms or 2m.");
+}
+
+/** Reads any command line of `fire`. Undefined if it asked for help, which has then been printed. */
+export function readLine(args: string[]): CommandLine | undefined {
   const command = fireCommand()
     .name("hookrun fire")
     .exitOverride()
     .configureOutput({ outputError: () => {} });
-  const fail = async (error: unknown) => {
-    await import("./agent-main.js")
-      .then(({ leaveByAgent }) => leaveByAgent(args, command.opts(), error))
-      .catch(() => {});
-    respond({ ...emptyResponse(eventNamed(command.args[0] ?? "").name), error: reportOf(error) }, {});
-  };
-  process.on("uncaughtException", (error) => void fail(error));
+  let slip: HookrunError | undefined;
   try {
-    await command.parseAsync(args, { from: "user" });
+    command.parse(args, { from: "user" });
   } catch (error) {
-    if (!(error instanceof CommanderError)) return fail(error);
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return undefined;
     const message = error.message.replace(/^error: /, "").replaceAll("\n", " ");
-    if (error.exitCode !== 0) await fail(new HookrunError("usage", `${message} (see \`hookrun fire --help\`)`));
+    slip = new HookrunError("usage", `${message} (see \`hookrun fire --help\`)`);
   }
+  return { event: command.args[0] ?? "", options: command.opts(), slip };
 }

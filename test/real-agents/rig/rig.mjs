@@ -41,9 +41,9 @@ function install() {
   const stamp = join(prefix, `installed-${agent.packages.join("+").replaceAll("/", "_")}`);
   if (existsSync(stamp)) return;
   mkdirSync(prefix, { recursive: true });
-  execFileSync("npm", ["install", "--prefix", prefix, "--no-audit", "--no-fund", ...agent.packages], {
-    stdio: [0, 2, 2],
-  });
+  // One by one, so that an agent's install script already runs on the Node that it brings.
+  for (const spec of agent.packages)
+    execFileSync("npm", ["install", "--prefix", prefix, "--no-audit", "--no-fund", spec], { stdio: [0, 2, 2] });
   writeFileSync(stamp, "");
 }
 

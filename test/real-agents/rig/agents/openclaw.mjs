@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { mergeJsonFile } from "../merge-json.mjs";
 import { openaiChat } from "../models/openai-chat.mjs";
 
-export const packages = ["openclaw@2026.9.6", "node@24.24.0"];
+export const packages = ["node@24.24.0", "openclaw@2026.9.6"];
 
 export const respond = openaiChat({ shellTool: "exec" });
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { defineFire } from "../../../fire/options.js";
+import { fireCommand } from "../../../fire/command.js";
 import { examples } from "../../../help.js";
 import type { ExecOptions } from "./cycle.js";
 
@@ -18,6 +18,6 @@ export function execCommand(): Command {
     )
     .addHelpText("after", examples("hookrun exec -- git push origin main", "hookrun exec -- sh -c 'make 2>&1 | tail'"))
     .action(async (argv: string[], options: ExecOptions) => (await import("./cycle.js")).runCycle(argv, options));
-  for (const option of defineFire().options) if (SHARED_WITH_FIRE.includes(option.name())) command.addOption(option);
+  for (const option of fireCommand().options) if (SHARED_WITH_FIRE.includes(option.name())) command.addOption(option);
   return command;
 }
