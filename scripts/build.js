@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
 import launcher from "../bin/hookrun.cjs";
 import { generate } from "./generate.js";
-import { lazyRequires } from "./lazy-requires.js";
+import { trimPino } from "./trim-pino.js";
 import { licenceNotices } from "./licence-notices.js";
 import { wrapChunks } from "./wrap-chunks.js";
 
@@ -41,7 +41,7 @@ async function buildAll() {
     input: "src/cli/main.ts",
     // cosmiconfig's loader for TypeScript configs, which hookrun never calls.
     external: ["typescript"],
-    plugins: [lazyRequires(), licenceNotices(), wrapChunks(buildId)],
+    plugins: [trimPino(), licenceNotices(), wrapChunks(buildId)],
     output: {
       dir: join(dist, "cli"),
       format: "cjs",
