@@ -50,26 +50,34 @@ describe.each(AGENTS)("%s", (agent) => {
     expect(sent).not.toMatch(/password\\n|"password"|Output: password/);
   });
 
-  test("a hanging hook costs its timeout, a critical one stops the tool, and a stop hook ends at its cap", async () => {
+  test("a hanging hook costs its timeout, and a critical one stops the tool", async () => {
     const hangs = { command: "sleep 900", timeout: 1 };
-    const box = await installed(
-      agent,
-      {
-        UserPromptSubmit: "echo prompt >> prompts",
-        PreToolUse: [
-          { ...on("advised"), ...hangs, id: "adviser" },
-          { ...on("guarded"), ...hangs, id: "keeper", critical: true },
-        ],
-        Stop: "echo stop >> stops; echo Run the tests first >&2; exit 2",
-      },
-      { maxStopBlocks: 2 },
-    );
-    const { sent, shown, requests } = await box.turn(["touch advised", "touch guarded"]);
+    const box = await installed(agent, {
+      PreToolUse: [
+        { ...on("advised"), ...hangs, id: "adviser" },
+        { ...on("guarded"), ...hangs, id: "keeper", critical: true },
+      ],
+    });
+    const { sent } = await box.turn(["touch advised", "touch guarded"]);
 
     expect(box.exists("advised")).toBe(true);
     expect(box.exists("guarded")).toBe(false);
     expect(sent).toMatch(/The critical hook \\+"keeper\\+" timed out/);
     expect(sent).not.toContain("hookrun disable");
+  });
+
+  test("a stop hook keeps the agent going, and ends at its cap", async () => {
+    const box = await installed(
+      agent,
+      {
+        UserPromptSubmit: "echo prompt >> prompts",
+        Stop: "echo stop >> stops; echo Run the tests first >&2; exit 2",
+      },
+      { maxStopBlocks: 2 },
+    );
+    // OpenClaw 2026.9.6 ignores a denied stop once a tool may have had side effects.
+    const { shown, requests } = await box.turn(agent === "openclaw" ? [] : ["touch ran"]);
+
     expect(JSON.stringify(requests.at(-1))).toContain("Run the tests first");
     expect(box.lines("stops")).toHaveLength(3);
     expect(box.lines("prompts")).toHaveLength(1);

@@ -27,7 +27,9 @@ describe("model calls", () => {
       expect(model).toBe("scripted-other");
       expect(messages[0].content).toMatch(/^You are a lighthouse keeper\.[^]*Mind the lamp\./);
       expect(JSON.stringify(messages)).toContain("Fog is expected.");
-      expect(tools.map((tool) => tool.function.name).sort()).toEqual([agent === "openclaw" ? "exec" : "bash", "read"]);
+      expect(tools.map((tool) => tool.function.name).sort()).toEqual(
+        agent === "openclaw" ? ["exec", "read", "tool_call", "tool_describe", "tool_search"] : ["bash", "read"],
+      );
     }
     expect(box.exists("ran")).toBe(true);
     expect(box.read("answers")).toContain('"output":"done"');
@@ -129,6 +131,21 @@ test.each(those("codex"))("%s runs the entries exactly when doctor finds them ap
   });
   box.write(config, approvals.join("\n"));
   expect(await outcome()).toEqual([0, true]);
+});
+
+test.each(those("openclaw"))("%s is guarded after the two steps that install names", async (agent) => {
+  const box = await installed(agent, { PreToolUse: { matcher: "Bash", command: COUNTING_GUARD } });
+  box.write(join(box.home, ".openclaw", "openclaw.json"), {});
+  const steps = [
+    ...(await box.run(["install", agent], { env: { COLUMNS: "200" } })).stdout.matchAll(/`openclaw (.*?)`/g),
+  ];
+  expect(steps).toHaveLength(2);
+  for (const [, step] of steps) expect(await box.turn([], ["--manage", step])).toMatchObject({ exitCode: 0 });
+  expect(await box.run(["doctor", agent])).toMatchObject({ exitCode: 0 });
+
+  const indirect = JSON.stringify({ id: "exec", args: { command: "touch forbidden" } });
+  expect((await box.turn([`@tool_call ${indirect}`])).sent).toContain("Off limits");
+  expect(box.exists("forbidden")).toBe(false);
 });
 
 test.each(those("claude-code"))("%s gets session context once, and again after a compaction", async (agent) => {

@@ -13,6 +13,7 @@ export const openclaw: Adapter = {
   ...bridged,
   name: "openclaw",
   title: "OpenClaw",
+  tested: "2026.9.6",
   wires: {
     session_start: { event: "session-start", can: ["context", ...SYSTEM_PROMPT, "tell"] },
     // The bridge asks once, while the prompt is built, and gives a denial at the gate that follows.

@@ -15,7 +15,7 @@ export interface CommandLine {
  */
 export function readUsualLine([event = "-", ...words]: readonly string[]): CommandLine | undefined {
   const options: FireOptions = {};
-  for (let flag; (flag = words.shift()) !== undefined; ) {
+  for (let flag; (flag = words.shift()) !== undefined;) {
     if (flag === "--trust") options.trust = true;
     else if (flag === "--exit-zero") options.exitZero = true;
     else {
