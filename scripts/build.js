@@ -41,6 +41,7 @@ async function buildAll() {
     input: "src/cli/main.ts",
     // cosmiconfig's loader for TypeScript configs, which hookrun never calls.
     external: ["typescript"],
+    preserveEntrySignatures: "allow-extension",
     plugins: [trimPino(), licenceNotices(), wrapChunks(buildId)],
     output: {
       dir: join(dist, "cli"),
@@ -48,6 +49,14 @@ async function buildAll() {
       dynamicImportInCjs: false,
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
+      // A call with --agent needs all of these, and one chunk loads faster than three.
+      codeSplitting: {
+        includeDependenciesRecursively: false,
+        groups: [
+          { name: "main", tags: ["$initial"] },
+          { name: "agent", test: /src[\\/](agents[\\/](adapters[\\/])?[\w-]+|cli[\\/]fire[\\/]agent(-main)?)\.ts$/ },
+        ],
+      },
       minify: true,
       comments: false,
     },

@@ -1,3 +1,5 @@
+const HELPERS = "rolldown-runtime.cjs";
+
 const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /**
@@ -8,8 +10,11 @@ export function wrapChunks(buildId) {
   return {
     name: "wrap-chunks",
     generateBundle(_, bundle) {
+      // The bundler's few helpers go into each chunk that uses them, which spares every call a file.
+      const helpers = `((exports) => {${bundle[HELPERS].code}\nreturn exports})({})`;
+      delete bundle[HELPERS];
       for (const chunk of Object.values(bundle).filter(({ type }) => type === "chunk")) {
-        const code = chunk.code.replace(/[\u0080-\uffff]/g, escape);
+        const code = chunk.code.replace(`require("./${HELPERS}")`, () => helpers).replace(/[\u0080-\uffff]/g, escape);
         chunk.code = `//${buildId}\n(function (exports, require, module, __filename, __dirname) {${code}\n})`;
       }
     },

@@ -10,7 +10,7 @@ interface Notices {
   waiting: string[];
 }
 
-const NOTICES: Format<Notices> = { area: "notices", version: 1 };
+const NOTICES: Format<Notices> = { area: "notices", version: 1, required: ["session", "turn", "waiting"] };
 const MAX_REMEMBERED = 100;
 const MAX_WAITING = 20;
 

@@ -11,11 +11,21 @@ interface Claim {
   calls: Record<string, number>;
 }
 
-const CLAIMS: Format<Record<string, Claim>> = { area: "claims", version: 1 };
+interface Claims {
+  /** By the agent's event: when each entry first came, in that order. */
+  seen: Record<string, Record<string, number>>;
+  claims: Record<string, Claim>;
+}
+
+const CLAIMS: Format<Claims> = { area: "claims", version: 1, required: ["seen", "claims"] };
+const blank = (): Claims => ({ seen: {}, claims: {} });
 const MAX_CLAIMS = 24;
 
 /** Entries that start together meet within seconds. One that waits its turn may wait for a whole deadline. */
 const FRESH_MS = { parallel: 30_000, serial: 620_000 };
+
+/** An entry that has had no twin for this long stops claiming, which costs 2 ms. A later twin runs the hooks twice, once. */
+const ALONE_MS = 2000;
 
 export interface Visit {
   adapter: Adapter;
@@ -27,33 +37,42 @@ export interface Visit {
 }
 
 /**
- * Whether another of hookrun's entries has taken this very event, as when it is installed in both scopes. Only a
+ * Finds whether another of hookrun's entries has taken this very event, as when it is installed in both scopes. Only a
  * running entry is sure to run: one in a file may be unapproved, switched off, or newer than the session.
  */
-export function isTaken(visit: Visit, store: Store, now: number): boolean {
-  const { adapter, session, entry } = visit;
+export function claimEvent(visit: Visit, store: Store, now: number): "alone" | "claimed" | "taken" {
+  const { adapter, session, entry, native } = visit;
+  const { [entry]: since = now, ...twins } = store.read(CLAIMS, session)?.seen[native] ?? {};
+  if (now - since > ALONE_MS && Object.keys(twins).length === 0) return "alone";
+
   const key = keyOf(visit);
   const freshMs = adapter.serial ? FRESH_MS.serial : FRESH_MS.parallel;
   let taken = false;
-  const kept = store.update(CLAIMS, session, (claims = {}) => {
+  const kept = store.update(CLAIMS, session, ({ seen, claims }: Claims = blank()) => {
+    const entries = { ...seen[native], [entry]: seen[native]?.[entry] ?? now };
+    const [owner = entry] = adapter.serial ? Object.keys(entries) : [];
     const { [key]: found, ...others } = claims;
-    const claim = found && Math.abs(now - found.at) < freshMs ? found : { owner: entry, at: now, calls: {} };
+    const claim = found && Math.abs(now - found.at) < freshMs ? found : { owner, at: now, calls: {} };
     const [mine, owners] = [claim.calls[entry] ?? 0, claim.calls[claim.owner] ?? 0];
     taken = claim.owner !== entry && (!adapter.serial || mine < owners);
     if (claim.owner === entry) claim.at = now;
     if (claim.owner === entry || taken) claim.calls[entry] = mine + 1;
-    return Object.fromEntries([...Object.entries(others).slice(1 - MAX_CLAIMS), [key, claim]]);
+    return {
+      seen: { ...seen, [native]: entries },
+      claims: Object.fromEntries([...Object.entries(others).slice(1 - MAX_CLAIMS), [key, claim]]),
+    };
   });
-  return kept && taken;
+  return kept && taken ? "taken" : "claimed";
 }
 
-/** After a denial an agent that runs entries in turn skips the rest, so none is left to stand down. */
+/** After a denial an agent that runs entries in turn skips the rest, so none is left to stand down or to be seen. */
 export function releaseClaim(visit: Visit, store: Store): void {
-  const key = keyOf(visit);
-  store.update(CLAIMS, visit.session, (claims = {}) => {
-    const calls = claims[key]?.calls;
-    if (calls && claims[key]?.owner === visit.entry) calls[visit.entry] = (calls[visit.entry] ?? 1) - 1;
-    return claims;
+  const { session, entry, native } = visit;
+  store.update(CLAIMS, session, ({ seen, claims }: Claims = blank()) => {
+    const claim = claims[keyOf(visit)];
+    if (claim?.owner === entry) claim.calls[entry] = (claim.calls[entry] ?? 1) - 1;
+    if (Object.keys(seen[native] ?? {}).length === 1) delete seen[native];
+    return { seen, claims };
   });
 }
 

@@ -12,13 +12,9 @@ export function readTextFile(file: string): { text: string } | { problem: string
     if (stats.size > LIMITS.configBytes)
       return { problem: `is larger than ${LIMITS.configBytes / MIB} MiB. Make it smaller.` };
     const bytes = readFileSync(file);
-    if (!isUtf8(bytes) || bytes.includes(0)) return { problem: "is not UTF-8 text. Save it as UTF-8." };
-    return {
-      text: bytes
-        .toString()
-        .replace(/^\uFEFF/, "")
-        .replace(/\r\n?/g, "\n"),
-    };
+    const text = bytes.toString();
+    if (!isUtf8(bytes) || text.includes("\0")) return { problem: "is not UTF-8 text. Save it as UTF-8." };
+    return { text: (text.startsWith("\uFEFF") ? text.slice(1) : text).replaceAll("\r\n", "\n").replaceAll("\r", "\n") };
   } catch (error) {
     return { problem: `cannot be read (${codeOf(error) ?? messageOf(error)}).` };
   }

@@ -4,6 +4,7 @@ import { messageOf } from "../protocol/errors.js";
 import type { Hook } from "../protocol/hook.js";
 import { failed, type Result } from "../protocol/outcome.js";
 import type { Payload } from "../protocol/payload.js";
+import { Trigger } from "../protocol/signal.js";
 import type { Scene } from "./call.js";
 import { deadlineOf, timeLeft } from "./deadline.js";
 import { environmentOf } from "./environment.js";
@@ -22,7 +23,7 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
   if (scene.signal?.aborted) return cancelled;
   if (left <= 0) return { ...failed("timeout", `timed out: it had not started by ${deadline}`), cutShort: true };
 
-  const controller = new AbortController();
+  const signal = new Trigger();
   let interruption: Attempted | undefined;
   let timer: NodeJS.Timeout | undefined;
   let cancel = () => {};
@@ -32,7 +33,7 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
       interruption = why;
       clearTimeout(timer);
       timer = setTimeout(() => giveUp({}), CLEAN_UP_MS);
-      controller.abort();
+      signal.abort();
     };
     const cause =
       left < hook.timeoutMs ? `timed out at ${deadline}` : `timed out after ${formatDuration(hook.timeoutMs)}`;
@@ -50,7 +51,7 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
     payload,
     input,
     env: environmentOf(hook, payload, scene.env),
-    signal: controller.signal,
+    signal,
     background: scene.background,
   };
   const tries = async (retries: number): Promise<Result> => {

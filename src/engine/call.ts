@@ -5,6 +5,7 @@ import type { Env, Hook } from "../protocol/hook.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { InputPayload } from "../protocol/payload.js";
 import type { Response } from "../protocol/response.js";
+import type { Signal } from "../protocol/signal.js";
 import type { Session } from "../state/session.js";
 import type { Store } from "../state/store.js";
 
@@ -37,7 +38,7 @@ export interface Call {
   deadlineMs?: number;
   /** Plan only: start nothing, and change no state. */
   dryRun?: boolean;
-  signal?: AbortSignal;
+  signal?: Signal;
   /** Used in place of what would be loaded. */
   config?: Config;
   /** Used in place of the user's state folder. */

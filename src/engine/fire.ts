@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { devNull } from "node:os";
 import { resolve } from "node:path";
 import { loadConfig, type Config } from "../config/layers.js";
 import { fullAbilities } from "../protocol/abilities.js";
@@ -54,6 +53,7 @@ export async function fire(call: Call): Promise<Fired> {
   } catch (error) {
     response.error = reportOf(error);
     // Stored state may be what broke the call, and the global guards need none.
+    const { devNull } = await import("node:os");
     const stateless = () => configFor(call, new Store(devNull, true)).catch(() => undefined);
     fired.config ??= await configFor(call, store).catch(stateless);
     denyForGuards(call, fired);

@@ -4,6 +4,7 @@ import { listHandlers } from "../handlers/module.js";
 import { formatDuration, monotonic } from "../protocol/duration.js";
 import { eventKey } from "../protocol/events.js";
 import { fingerprint } from "../protocol/fingerprint.js";
+import { abortSignalOf } from "../protocol/signal.js";
 import type { Call } from "./call.js";
 import { chainOf } from "./environment.js";
 
@@ -18,7 +19,7 @@ export async function learnModules(config: Config, call: Call, startedAt: number
     );
     const time = Math.ceil(Math.max(0, Math.min(timeoutMs, startedAt + deadline - monotonic())));
     const timeout = AbortSignal.timeout(time);
-    const signal = call.signal ? AbortSignal.any([call.signal, timeout]) : timeout;
+    const signal = call.signal ? AbortSignal.any([abortSignalOf(call.signal), timeout]) : timeout;
     const result = await listHandlers(module, {
       cwd,
       env: { ...call.env, ...env, HOOKRUN_CHAIN: [...chain, key].join() },

@@ -4,6 +4,7 @@ import { eventNamed } from "../protocol/events.js";
 import type { Env, Hook } from "../protocol/hook.js";
 import { LIMITS } from "../protocol/limits.js";
 import { skipped, type Outcome } from "../protocol/outcome.js";
+import type { Signal } from "../protocol/signal.js";
 import { writeLog } from "../state/log.js";
 import { prune } from "../state/prune.js";
 import { Session } from "../state/session.js";
@@ -17,7 +18,7 @@ import { createRunner } from "./runner.js";
 import { measureHook, type Measured } from "./telemetry/measured.js";
 
 /** Does a call's background work, in a process of its own. */
-export async function supervise(job: Job, env: Env, signal: AbortSignal): Promise<void> {
+export async function supervise(job: Job, env: Env, signal: Signal): Promise<void> {
   const store = new Store(job.stateFolder);
 
   const send = async (measured: Measured) => (await import("./telemetry/send.js")).send(measured, env, store);

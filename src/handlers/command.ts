@@ -31,7 +31,7 @@ export const runCommand: Handler<"command"> = async (action, { hook, env, input,
 };
 
 export function shellLine(shell: string, command: string): [string, ...string[]] {
-  const name = basename(shell).replace(/\.exe$/i, "");
+  const name = basename(shell.toLowerCase(), ".exe");
   // bash reads ~/.bashrc when its stdin is a socket, as Node's pipes are.
   if (name === "bash") return [shell, "--norc", "-c", command];
   if (name === "powershell" || name === "pwsh") return [shell, "-NoProfile", "-Command", command];

@@ -1,6 +1,7 @@
 import type { Action, Env, Hook } from "../protocol/hook.js";
 import type { Result } from "../protocol/outcome.js";
 import type { Payload } from "../protocol/payload.js";
+import type { Signal } from "../protocol/signal.js";
 import { runCommand } from "./command.js";
 
 /** One attempt at one hook. */
@@ -12,7 +13,7 @@ export interface Attempt {
   /** The caller's environment with the hook's variables added. */
   readonly env: Env;
   /** Fires on timeout and cancellation. The handler then ends all that it started and returns, within 200 ms. */
-  readonly signal: AbortSignal;
+  readonly signal: Signal;
   /** No agent is waiting for this hook. */
   readonly background: boolean;
 }

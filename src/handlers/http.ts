@@ -5,6 +5,7 @@ import { codeOf } from "../protocol/errors.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
 import { failed } from "../protocol/outcome.js";
 import { readText } from "../protocol/output.js";
+import { abortSignalOf } from "../protocol/signal.js";
 import { targetOf, Variables, type Target } from "./endpoint.js";
 import type { Handler } from "./handler.js";
 
@@ -14,7 +15,7 @@ export const postPayload: Handler<"http"> = async (action, { hook, env, input, s
   const target = targetOf(action, variables);
   if (!("url" in target)) return target;
   try {
-    const reply = await post(target, input(), signal);
+    const reply = await post(target, input(), abortSignalOf(signal));
     const [status, body] = [reply.statusCode ?? 0, await bodyOf(reply)];
     if (body === undefined) return failed("oversized", `got a reply of more than ${LIMITS.answerBytes / MIB} MiB`);
     const read = hook.output === "ignore" ? { answer: {} } : readText(hook, body);

@@ -7,6 +7,7 @@ import type { Hook } from "../protocol/hook.js";
 import { isObject, tryParse, type JsonObject } from "../protocol/json.js";
 import { LIMITS } from "../protocol/limits.js";
 import { failed, type Result } from "../protocol/outcome.js";
+import { abortSignalOf } from "../protocol/signal.js";
 import { fillTemplate } from "../protocol/template.js";
 import { Variables } from "./endpoint.js";
 import type { Handler } from "./handler.js";
@@ -28,7 +29,8 @@ const ANSWER_KEYS = [
 
 /** Connects to a server, calls one tool, and disconnects. */
 export const callTool: Handler<"mcp"> = async ({ via, tool, arguments: template }, attempt) => {
-  const { hook, payload, env, signal } = attempt;
+  const { hook, payload, env } = attempt;
+  const signal = abortSignalOf(attempt.signal);
   if (!via) return failed("invalid-hook", "names no server");
   const variables = new Variables(env);
   const connection =

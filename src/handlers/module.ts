@@ -7,6 +7,7 @@ import type { Env, Module, Registration } from "../protocol/hook.js";
 import { isObject, tryParse } from "../protocol/json.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
 import type { Failure } from "../protocol/outcome.js";
+import type { Signal } from "../protocol/signal.js";
 import type { Handler } from "./handler.js";
 import type { Job, Reply } from "./module-host.js";
 import { supervise, type Launch } from "./process.js";
@@ -14,7 +15,7 @@ import { supervise, type Launch } from "./process.js";
 interface Setting {
   cwd: string;
   env: Env;
-  signal: AbortSignal;
+  signal: Signal;
 }
 
 /** Runs one handler of a JavaScript plugin. Only a process of its own can be stopped in a loop or a synchronous call. */

@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import type { Env } from "../protocol/hook.js";
 import { LIMITS } from "../protocol/limits.js";
 import type { Output } from "../protocol/output.js";
+import type { Signal } from "../protocol/signal.js";
 import { endGroup } from "./process-group.js";
 
 export type Launch = (
@@ -18,7 +19,7 @@ interface Job {
   input: Buffer;
   /** Otherwise only the end of stdout is kept, and it has no limit. */
   keepStdout: boolean;
-  signal: AbortSignal;
+  signal: Signal;
 }
 
 export type Ended = Output & { error?: unknown; overflowed?: boolean };

@@ -182,7 +182,7 @@ export const EVENTS: readonly EventSpec[] = [
 ];
 
 /** Event names compare without regard to case, `-` and `_`. */
-export const fold = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+export const fold = (name: string): string => name.toLowerCase().replaceAll("-", "").replaceAll("_", "");
 
 const BY_NAME = new Map(
   EVENTS.flatMap((event) =>

@@ -2,7 +2,10 @@
 export const isNameList = (matcher: string): boolean => /^[\w|, -]+$/.test(matcher);
 
 export const isListed = (names: string, name: string): boolean =>
-  names.split(/[|,]/).some((listed) => listed.trim() === name);
+  names
+    .replaceAll(",", "|")
+    .split("|")
+    .some((listed) => listed.trim() === name);
 
 /** The parts of a Claude Code permission rule: `Bash(git push *)`, or a tool alone. */
 export function parseRule(rule: string): { tool: string; pattern?: string } | undefined {

@@ -1,4 +1,3 @@
-import { userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
 import type { Env } from "../protocol/hook.js";
 
@@ -8,7 +7,7 @@ export function userOf(env: Env): { name: string; home: string } {
   const home = env.HOME || env.USERPROFILE;
   if (name && home) return { name, home };
   try {
-    const account = userInfo();
+    const account = process.getBuiltinModule("node:os").userInfo();
     return { name: name || account.username, home: home || account.homedir };
   } catch {
     return { name: name || "unknown", home: home || "/nonexistent" };

@@ -9,6 +9,7 @@ import type { Hook } from "../../protocol/hook.js";
 import { isObject, tryParse, type JsonObject } from "../../protocol/json.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { Response } from "../../protocol/response.js";
+import type { Signal } from "../../protocol/signal.js";
 import { stateFolder } from "../../state/folders.js";
 import { Store } from "../../state/store.js";
 import { fireAgent } from "../fire/agent.js";
@@ -29,7 +30,7 @@ export interface CaseResult extends Pick<Case, "name" | "file" | "line"> {
 interface Bench {
   subject: Subject;
   scratch: string;
-  signal: AbortSignal;
+  signal: Signal;
 }
 
 /** Runs one case, with a state folder of its own. */

@@ -3,7 +3,7 @@ import { objectOf } from "../../agents/fields.js";
 import { noticeOf } from "../../agents/notices.js";
 import { adapterNamed, realHost } from "../../agents/registry.js";
 import { translate, verdictOf, type Translated } from "../../agents/translate.js";
-import { isTaken, releaseClaim, type Visit } from "../../agents/twins.js";
+import { claimEvent, releaseClaim, type Visit } from "../../agents/twins.js";
 import { abilitiesOf, wantedBy, wireFor } from "../../agents/wires.js";
 import type { Call, Fired } from "../../engine/call.js";
 import { fire, isDisabled } from "../../engine/fire.js";
@@ -45,7 +45,8 @@ export async function fireAgent(
   const visit: Visit | undefined =
     session && entry ? { adapter, session, entry: `${named.name} ${entry}`, native, raw } : undefined;
 
-  const idle = translated.skip || (visit && isTaken(visit, store, (base.now ?? Date.now)()));
+  const claim = visit && !translated.skip ? claimEvent(visit, store, (base.now ?? Date.now)()) : undefined;
+  const idle = translated.skip || claim === "taken";
   const fired: Fired = idle
     ? { response: emptyResponse(eventNamed(name).name), outcomes: [] }
     : await fire({
@@ -62,7 +63,8 @@ export async function fireAgent(
       });
   const { response, config } = fired;
   if (slip) response.error ??= slip;
-  if (visit && adapter.serial && response.decision === "deny" && eventNamed(name).gate) releaseClaim(visit, store);
+  if (visit && claim === "claimed" && adapter.serial && response.decision === "deny" && eventNamed(name).gate)
+    releaseClaim(visit, store);
 
   const wanted = wantedBy(config?.hooks ?? [], adapter);
   if (entry && config && wanted.length > 0 && !adapter.bridged && response.event === "session-start") {
