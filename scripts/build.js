@@ -49,12 +49,13 @@ async function buildAll() {
       dynamicImportInCjs: false,
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
-      // A call with --agent needs all of these, and one chunk loads faster than three.
+      // Modules that a call needs together: one chunk loads faster than several.
       codeSplitting: {
         includeDependenciesRecursively: false,
         groups: [
           { name: "main", tags: ["$initial"] },
-          { name: "agent", test: /src[\\/](agents[\\/](adapters[\\/])?[\w-]+|cli[\\/]fire[\\/]agent(-main)?)\.ts$/ },
+          { name: "agent", test: /src[\\/](agents[\\/][\w-]+|cli[\\/]fire[\\/]agent(-main)?)\.ts$/ },
+          { name: "output", test: /src[\\/]\w+[\\/](output|read-answer|validate-answer)\.ts$/ },
         ],
       },
       minify: true,

@@ -2,7 +2,8 @@ import { interleave, peakMemory } from "./measure.js";
 import { installPeers, lefthook, safetyNet } from "./peers.js";
 import { emptyNode, hookrun, parallel, ran, TRIVIAL } from "./rows.js";
 
-const AGENT = ["--agent", "claude-code"];
+/** As `hookrun install` writes it. */
+const AGENT = ["--agent", "claude-code", "--entry", "user", "--deadline", "600"];
 const quiet = (stdout, code) => code === 0 && /^(\{\})?\s*$/.test(stdout);
 const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
 /** Only ever a payload: nothing runs it. */

@@ -3,58 +3,59 @@ import type { Env } from "../protocol/hook.js";
 import { isObject } from "../protocol/json.js";
 import { nearMiss } from "../protocol/near-miss.js";
 import type { Adapter } from "./adapter.js";
-import { claudeCode } from "./adapters/claude-code.js";
-import { codex } from "./adapters/codex.js";
-import { copilot } from "./adapters/copilot.js";
-import { cursor } from "./adapters/cursor.js";
-import { gemini } from "./adapters/gemini.js";
-import { kiro } from "./adapters/kiro.js";
-import { openclaw } from "./adapters/openclaw.js";
-import { opencode } from "./adapters/opencode.js";
-import { pi } from "./adapters/pi.js";
-import { qwen } from "./adapters/qwen.js";
 
-export const ADAPTERS: readonly Adapter[] = [
-  claudeCode,
-  codex,
-  copilot,
-  gemini,
-  qwen,
-  cursor,
-  kiro,
-  pi,
-  opencode,
-  openclaw,
-];
+/** A call loads its own agent's adapter alone. */
+const LOADERS = {
+  "claude-code": async () => (await import("./adapters/claude-code.js")).claudeCode,
+  codex: async () => (await import("./adapters/codex.js")).codex,
+  copilot: async () => (await import("./adapters/copilot.js")).copilot,
+  gemini: async () => (await import("./adapters/gemini.js")).gemini,
+  qwen: async () => (await import("./adapters/qwen.js")).qwen,
+  cursor: async () => (await import("./adapters/cursor.js")).cursor,
+  kiro: async () => (await import("./adapters/kiro.js")).kiro,
+  pi: async () => (await import("./adapters/pi.js")).pi,
+  opencode: async () => (await import("./adapters/opencode.js")).opencode,
+  openclaw: async () => (await import("./adapters/openclaw.js")).openclaw,
+};
 
-const OTHER_NAMES = new Map([
-  ["claude", claudeCode],
-  ["gemini-cli", gemini],
-  ["qwen-code", qwen],
-  ["amazon-q", kiro],
+export type AgentName = keyof typeof LOADERS;
+
+export const AGENTS = Object.keys(LOADERS) as readonly AgentName[];
+
+const OTHER_NAMES = new Map<string, AgentName>([
+  ["claude", "claude-code"],
+  ["gemini-cli", "gemini"],
+  ["qwen-code", "qwen"],
+  ["amazon-q", "kiro"],
 ]);
 
-export const findAdapter = (name: string): Adapter | undefined =>
-  ADAPTERS.find((adapter) => adapter.name === name.toLowerCase()) ?? OTHER_NAMES.get(name.toLowerCase());
+export const findAgent = (name: string): AgentName | undefined =>
+  AGENTS.find((known) => known === name.toLowerCase()) ?? OTHER_NAMES.get(name.toLowerCase());
 
 /** The agent that this name is a slip for. */
-export const meantAdapter = (name: string): Adapter | undefined =>
-  findAdapter(nearMiss(name, [...ADAPTERS.map((adapter) => adapter.name), ...OTHER_NAMES.keys()]) ?? "");
+export const meantAgent = (name: string): AgentName | undefined =>
+  findAgent(nearMiss(name, [...AGENTS, ...OTHER_NAMES.keys()]) ?? "");
 
-export function adapterNamed(name: string): Adapter {
-  const adapter = findAdapter(name);
-  if (adapter) return adapter;
-  const meant = meantAdapter(name);
-  const fix = meant ? `Did you mean ${meant.name}?` : `The agents are ${ADAPTERS.map(({ name }) => name).join(", ")}.`;
+export function agentNamed(name: string): AgentName {
+  const agent = findAgent(name);
+  if (agent) return agent;
+  const meant = meantAgent(name);
+  const fix = meant ? `Did you mean ${meant}?` : `The agents are ${AGENTS.join(", ")}.`;
   throw new HookrunError("usage", `Unknown agent ${JSON.stringify(name)}. ${fix}`);
 }
+
+export const loadAdapter = (name: string): Promise<Adapter> => LOADERS[agentNamed(name)]();
+
+/** Each adapter once, however often and by whatever names it is asked for. */
+export const loadAdapters = (names: readonly string[] = AGENTS): Promise<Adapter[]> =>
+  Promise.all([...new Set(names.map(agentNamed))].map(loadAdapter));
 
 /**
  * Copilot and Cursor also run Claude Code's entries, with their own payloads and rules. The payload decides, because
  * a real Claude Code can be started from either and inherit its environment.
  */
-export function realHost(named: Adapter, raw: unknown, env: Env): Adapter {
-  if (named !== claudeCode || !isObject(raw)) return named;
-  if ("cursor_version" in raw) return cursor;
-  return env.COPILOT_CLI && "timestamp" in raw ? copilot : named;
+export function realHost(named: AgentName, raw: unknown, env: Env): AgentName {
+  if (named !== "claude-code" || !isObject(raw)) return named;
+  if ("cursor_version" in raw) return "cursor";
+  return env.COPILOT_CLI && "timestamp" in raw ? "copilot" : named;
 }

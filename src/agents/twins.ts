@@ -21,8 +21,8 @@ const CLAIMS: Format<Claims> = { area: "claims", version: 1, required: ["seen", 
 const blank = (): Claims => ({ seen: {}, claims: {} });
 const MAX_CLAIMS = 24;
 
-/** Entries that start together meet within seconds. One that waits its turn may wait for a whole deadline. */
-const FRESH_MS = { parallel: 30_000, serial: 620_000 };
+/** A twin comes within seconds: of the owner's start, or of its end where entries run in turn. */
+const FRESH_MS = 10_000;
 
 /** An entry that has had no twin for this long stops claiming, which costs 2 ms. A later twin runs the hooks twice, once. */
 const ALONE_MS = 2000;
@@ -46,13 +46,12 @@ export function claimEvent(visit: Visit, store: Store, now: number): "alone" | "
   if (now - since > ALONE_MS && Object.keys(twins).length === 0) return "alone";
 
   const key = keyOf(visit);
-  const freshMs = adapter.serial ? FRESH_MS.serial : FRESH_MS.parallel;
   let taken = false;
   const kept = store.update(CLAIMS, session, ({ seen, claims }: Claims = blank()) => {
     const entries = { ...seen[native], [entry]: seen[native]?.[entry] ?? now };
     const [owner = entry] = adapter.serial ? Object.keys(entries) : [];
     const { [key]: found, ...others } = claims;
-    const claim = found && Math.abs(now - found.at) < freshMs ? found : { owner, at: now, calls: {} };
+    const claim = found && Math.abs(now - found.at) < FRESH_MS ? found : { owner, at: now, calls: {} };
     const [mine, owners] = [claim.calls[entry] ?? 0, claim.calls[claim.owner] ?? 0];
     taken = claim.owner !== entry && (!adapter.serial || mine < owners);
     if (claim.owner === entry) claim.at = now;
@@ -65,13 +64,16 @@ export function claimEvent(visit: Visit, store: Store, now: number): "alone" | "
   return kept && taken ? "taken" : "claimed";
 }
 
-/** After a denial an agent that runs entries in turn skips the rest, so none is left to stand down or to be seen. */
-export function releaseClaim(visit: Visit, store: Store): void {
+/** Where entries run in turn, the next one starts now; but a denial skips it, so it will neither stand down nor be seen. */
+export function passOn(visit: Visit, store: Store, now: number, denied: boolean): void {
   const { session, entry, native } = visit;
   store.update(CLAIMS, session, ({ seen, claims }: Claims = blank()) => {
     const claim = claims[keyOf(visit)];
-    if (claim?.owner === entry) claim.calls[entry] = (claim.calls[entry] ?? 1) - 1;
-    if (Object.keys(seen[native] ?? {}).length === 1) delete seen[native];
+    if (claim?.owner === entry) {
+      claim.at = now;
+      if (denied) claim.calls[entry] = (claim.calls[entry] ?? 1) - 1;
+    }
+    if (denied && Object.keys(seen[native] ?? {}).length === 1) delete seen[native];
     return { seen, claims };
   });
 }

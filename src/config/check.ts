@@ -1,8 +1,8 @@
 import type { SchemaError, Validator } from "../generated/validate-config.js";
-import { parseDuration } from "../protocol/duration.js";
 import { isObject, type JsonObject } from "../protocol/json.js";
 import { LIMITS } from "../protocol/limits.js";
 import { nearMiss } from "../protocol/near-miss.js";
+import { parseDuration } from "../protocol/parse-duration.js";
 import type { Path, Report } from "./problem.js";
 
 /** From here on, a bare number of seconds is far more likely to be meant as milliseconds. */

@@ -1,9 +1,9 @@
 import { basename, extname } from "node:path";
 import type { HookConfig } from "../generated/config.js";
 import { keysOfInputPayload } from "../generated/validate-payload.js";
-import { readAnswer } from "../protocol/answer.js";
 import type { EventSpec, OverrideKey } from "../protocol/events.js";
 import { isObject, type JsonObject } from "../protocol/json.js";
+import { readAnswer } from "../protocol/read-answer.js";
 import { placeholdersIn } from "../protocol/template.js";
 import { meantKey, type Checker } from "./check.js";
 import { compileEndpoint } from "./compile-servers.js";

@@ -91,9 +91,9 @@ type Expand = (text: string) => string;
 
 /** Fills in `~/` and the variables that name folders. Nothing from a payload is among them. */
 export function expanderOf(around: Surroundings): Expand {
-  const variables: Record<string, string> = { ...foldersOf(around), HOME: around.home };
   return (text) =>
     text.replace(/^~(?=\/|$)|\$\{(\w+)\}|\$(\w+)/g, (whole, braced?: string, bare?: string) => {
+      const variables: Record<string, string> = { ...foldersOf(around), HOME: around.home };
       const name = braced ?? bare ?? "HOME";
       return Object.hasOwn(variables, name) ? (variables[name] ?? whole) : whole;
     });

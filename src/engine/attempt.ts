@@ -18,10 +18,10 @@ export type Attempted = Result & { cutShort?: boolean };
 /** Runs a hook through its handler, with retries, until its timeout or the deadline. */
 export async function attempt(hook: Hook, payload: Payload, input: () => Buffer, scene: Scene): Promise<Attempted> {
   const left = timeLeft(hook, scene);
-  const deadline = `the deadline of ${formatDuration(deadlineOf(hook, scene))}`;
+  const deadline = () => `the deadline of ${formatDuration(deadlineOf(hook, scene))}`;
   const cancelled = { ...failed("aborted", "was cancelled"), cutShort: true };
   if (scene.signal?.aborted) return cancelled;
-  if (left <= 0) return { ...failed("timeout", `timed out: it had not started by ${deadline}`), cutShort: true };
+  if (left <= 0) return { ...failed("timeout", `timed out: it had not started by ${deadline()}`), cutShort: true };
 
   const signal = new Trigger();
   let interruption: Attempted | undefined;
@@ -35,11 +35,11 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
       timer = setTimeout(() => giveUp({}), CLEAN_UP_MS);
       signal.abort();
     };
-    const cause =
-      left < hook.timeoutMs ? `timed out at ${deadline}` : `timed out after ${formatDuration(hook.timeoutMs)}`;
+    const cause = () =>
+      left < hook.timeoutMs ? `timed out at ${deadline()}` : `timed out after ${formatDuration(hook.timeoutMs)}`;
     // The second timer lets the loop first see an exit that happened in time, while this process was held up.
     timer = setTimeout(
-      () => (timer = setTimeout(() => interrupt(failed("timeout", cause)))),
+      () => (timer = setTimeout(() => interrupt(failed("timeout", cause())))),
       Math.min(left, hook.timeoutMs),
     );
     cancel = () => interrupt(cancelled);

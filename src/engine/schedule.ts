@@ -5,7 +5,7 @@ import type { Payload, Previous } from "../protocol/payload.js";
 import type { Scene } from "./call.js";
 import { byContent, byMatcher } from "./filters.js";
 import { applyOverrides } from "./overrides.js";
-import { recheck, type Judgement } from "./recheck.js";
+import type { Judgement } from "./recheck.js";
 
 export interface Steps {
   scene: Scene;
@@ -41,7 +41,9 @@ export async function schedule(hooks: readonly Hook[], first: Payload, steps: St
   }
 
   const rewritten = !denied && judgements.some(({ saw }) => saw.tool_input !== payload.tool_input);
-  const again = rewritten ? await recheck(judgements, payload, (hook, final) => judge(hook, final, steps)) : [];
+  const again = rewritten
+    ? await (await import("./recheck.js")).recheck(judgements, payload, (hook, final) => judge(hook, final, steps))
+    : [];
   return [...hooks.flatMap((hook) => outcomes.get(hook) ?? []), ...again];
 }
 

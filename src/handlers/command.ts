@@ -4,9 +4,10 @@ import { codeOf, messageOf } from "../protocol/errors.js";
 import type { Env } from "../protocol/hook.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
 import { failed, type Result } from "../protocol/outcome.js";
-import { readOutput } from "../protocol/output.js";
 import type { Handler } from "./handler.js";
 import { supervise, type Launch } from "./process.js";
+
+let direct: Promise<{ spawn: Launch }> | undefined;
 
 export const runCommand: Handler<"command"> = async (action, { hook, env, input, signal, background }) => {
   const [program, ...args] = action.args
@@ -15,7 +16,7 @@ export const runCommand: Handler<"command"> = async (action, { hook, env, input,
   const launch: Launch =
     background || process.platform === "win32"
       ? (await import("./launch-execa.js")).launch
-      : (await import("node:child_process")).spawn;
+      : (await (direct ??= import("node:child_process"))).spawn;
   const keepStdout = hook.output === "auto" || hook.output === "context";
   const ended = await supervise(launch, { program, args, cwd: hook.cwd, env, input: input(), keepStdout, signal });
   if (ended.overflowed) return failed("oversized", `printed more than ${LIMITS.answerBytes / MIB} MiB`);
@@ -27,11 +28,13 @@ export const runCommand: Handler<"command"> = async (action, { hook, env, input,
   // A shell can get through a script with CRLF line ends and exit 0, with every comparison in it false.
   const suspect = !signal.aborted && hook.scripts.some(({ runner }) => ended.exit !== 0 || runner === "shell");
   const diagnosis = suspect ? (await import("./diagnose.js")).diagnose(hook, ended) : undefined;
-  return { ...trace, ...(diagnosis ?? readOutput(hook, ended)) };
+  if (diagnosis) return { ...trace, ...diagnosis };
+  if (ended.exit === 0 && ended.stdout === "") return { ...trace, answer: {} };
+  return { ...trace, ...(await import("../protocol/output.js")).readOutput(hook, ended) };
 };
 
 export function shellLine(shell: string, command: string): [string, ...string[]] {
-  const name = basename(shell.toLowerCase(), ".exe");
+  const name = shell.endsWith("/bash") ? "bash" : basename(shell.toLowerCase(), ".exe");
   // bash reads ~/.bashrc when its stdin is a socket, as Node's pipes are.
   if (name === "bash") return [shell, "--norc", "-c", command];
   if (name === "powershell" || name === "pwsh") return [shell, "-NoProfile", "-Command", command];

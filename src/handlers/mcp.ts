@@ -1,12 +1,12 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { readAnswer } from "../protocol/answer.js";
 import { version } from "../protocol/build.js";
 import { messageOf } from "../protocol/errors.js";
 import type { Hook } from "../protocol/hook.js";
 import { isObject, tryParse, type JsonObject } from "../protocol/json.js";
 import { LIMITS } from "../protocol/limits.js";
 import { failed, type Result } from "../protocol/outcome.js";
+import { readAnswer } from "../protocol/read-answer.js";
 import { abortSignalOf } from "../protocol/signal.js";
 import { fillTemplate } from "../protocol/template.js";
 import { Variables } from "./endpoint.js";

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
-import { readAnswer } from "../protocol/answer.js";
 import { packagePath } from "../protocol/build.js";
 import { codeOf } from "../protocol/errors.js";
 import type { Env, Module, Registration } from "../protocol/hook.js";
 import { isObject, tryParse } from "../protocol/json.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
 import type { Failure } from "../protocol/outcome.js";
+import { readAnswer } from "../protocol/read-answer.js";
 import type { Signal } from "../protocol/signal.js";
 import type { Handler } from "./handler.js";
 import type { Job, Reply } from "./module-host.js";

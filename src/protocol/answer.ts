@@ -1,110 +1,13 @@
 import type { Answer } from "../generated/answer.js";
-import { isAnswer, keysOfAnswer, keysOfOverrides } from "../generated/validate-answer.js";
-import { isObject, isTooDeep, present, type JsonObject } from "./json.js";
-import { LIMITS } from "./limits.js";
-import { failed, type Result } from "./outcome.js";
 
 export type { Answer };
 export type Decision = "none" | NonNullable<Answer["decision"]>;
 
-const STRICTNESS: readonly unknown[] = ["none", "allow", "ask", "deny"];
-const SYNONYMS = new Map([
-  ["block", "deny"],
-  ["approve", "allow"],
-]);
-
-const KNOWN_KEYS = new Set([
-  ...keysOfAnswer,
-  ...keysOfOverrides,
-  ...["hookSpecificOutput", "continue", "stopReason", "systemMessage", "suppressOutput"],
-  ...["additionalContext", "inject", "permissionDecision", "permissionDecisionReason", "updatedInput"],
-]);
-
-export const hasKnownKey = (value: JsonObject): boolean => Object.keys(value).some((key) => KNOWN_KEYS.has(key));
+export const STRICTNESS: readonly unknown[] = ["none", "allow", "ask", "deny"];
 
 export const isRefusal = (answer: Answer | undefined): boolean => answer?.decision === "deny" || answer?.halt === true;
 
 /** deny beats ask beats allow beats none. */
 export function strictest(decisions: readonly (Decision | undefined)[]): Decision {
   return decisions.reduce<Decision>((a, b = "none") => (STRICTNESS.indexOf(b) > STRICTNESS.indexOf(a) ? b : a), "none");
-}
-
-/** Reads a hook's JSON, in hookrun's form or Claude Code's. A denial stands even where the rest is malformed. */
-export function readAnswer(value: unknown): Result {
-  if (!isObject(value)) return failed("malformed", "gave an answer that is not a JSON object");
-  if (Object.keys(value).length > 0 && !hasKnownKey(value)) {
-    const message = `gave an answer with no known key (found ${Object.keys(value).slice(0, 5).join(", ").slice(0, 200)}). Use decision, reason, context or overrides.`;
-    return { answer: {}, warnings: [{ code: "unknown-answer", message }] };
-  }
-  const candidate = unify(value);
-  const problem = problemOf(candidate);
-  if (problem === undefined) return { answer: candidate };
-  const refusal: Answer = present({
-    decision: candidate.decision === "deny" ? ("deny" as const) : undefined,
-    halt: candidate.halt === true || undefined,
-    reason: typeof candidate.reason === "string" ? candidate.reason : undefined,
-  });
-  if (!isRefusal(refusal)) return failed("malformed", "gave a malformed answer", problem);
-  return { answer: refusal, warnings: [{ code: "malformed", message: `gave a denial, which stands, but ${problem}` }] };
-}
-
-function problemOf(candidate: JsonObject): string | undefined {
-  if (isTooDeep(candidate)) return `it is nested more than ${LIMITS.depth} deep`;
-  if (isAnswer(candidate)) return undefined;
-  const problems = (isAnswer.errors ?? []).slice(0, 5).map(({ instancePath, params, message = "is invalid" }) => {
-    const key = instancePath.slice(1).replaceAll("/", ".");
-    if (Array.isArray(params.allowedValues)) return `"${key}" must be one of ${params.allowedValues.join(", ")}`;
-    if (typeof params.additionalProperty === "string")
-      return `"${key}" has the unknown key "${params.additionalProperty}"`;
-    return `"${key}" ${message}`;
-  });
-  return problems.join("; ");
-}
-
-/** Moves every dialect's keys to hookrun's. The values are still unchecked. */
-function unify(top: JsonObject): JsonObject {
-  const specific = isObject(top.hookSpecificOutput) ? top.hookSpecificOutput : {};
-  const approval = isObject(specific.decision) ? specific.decision : {};
-  const halt = flag(top.continue) === false || approval.interrupt === true ? true : flag(top.halt);
-  const overrides = present({
-    ...Object.fromEntries(keysOfOverrides.map((key) => [key, top[key]])),
-    tool_input:
-      top.tool_input ?? top.updatedInput ?? specific.updatedInput ?? specific.tool_input ?? approval.updatedInput,
-    tool_response: top.tool_response ?? specific.updatedToolOutput ?? specific.updatedMCPToolOutput,
-    ...(isObject(top.overrides) ? present(top.overrides) : {}),
-  });
-  const wellFormed = top.overrides == null || isObject(top.overrides);
-  return present({
-    decision: decisionOf([top.decision, top.permissionDecision, specific.permissionDecision, approval.behavior]),
-    reason:
-      specific.permissionDecisionReason ??
-      top.permissionDecisionReason ??
-      approval.message ??
-      (halt ? top.stopReason : undefined) ??
-      top.reason,
-    halt: halt === false ? undefined : halt,
-    context: contextOf([top.context, top.additionalContext, top.inject, specific.additionalContext]),
-    overrides: wellFormed ? (Object.keys(overrides).length > 0 ? overrides : undefined) : top.overrides,
-    summary: top.summary,
-    data: top.data,
-    message: top.message ?? top.systemMessage,
-  });
-}
-
-const flag = (value: unknown): unknown => (value === "true" ? true : value === "false" ? false : value);
-
-function decisionOf(values: unknown[]): unknown {
-  const given = values
-    .filter((value) => value != null)
-    .map((value) => (typeof value === "string" ? (SYNONYMS.get(value.toLowerCase()) ?? value.toLowerCase()) : value));
-  if (given.includes("deny")) return "deny";
-  const decision = given.find((value) => !STRICTNESS.includes(value)) ?? strictest(given as Decision[]);
-  return decision === "none" ? undefined : decision;
-}
-
-/** Also takes a list, of strings or of the entries of hookrun's own response. */
-function contextOf(values: unknown[]): unknown {
-  const pieces = values.flat().map((piece) => (isObject(piece) && "text" in piece ? piece.text : piece));
-  const given = pieces.filter((piece) => piece != null && piece !== "");
-  return given.find((piece) => typeof piece !== "string") ?? (given.length > 0 ? given.join("\n\n") : undefined);
 }

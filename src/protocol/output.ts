@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
-import { hasKnownKey, isRefusal, readAnswer } from "./answer.js";
+import { isRefusal } from "./answer.js";
 import { eventNamed } from "./events.js";
 import type { Hook } from "./hook.js";
 import { isObject, tryParse } from "./json.js";
 import { failed, type Result } from "./outcome.js";
+import { hasKnownKey, readAnswer } from "./read-answer.js";
 
 /** What a process, or anything that answers like one, left behind. */
 export interface Output {

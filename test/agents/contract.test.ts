@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ADAPTERS, adapterNamed } from "../../src/agents/registry.js";
+import { loadAdapters } from "../../src/agents/registry.js";
 import { translate, verdictOf } from "../../src/agents/translate.js";
 import { eventNamed, misspeltEvent } from "../../src/protocol/events.js";
 import { checkPayload } from "../../src/protocol/payload.js";
@@ -8,6 +8,8 @@ import { emptyResponse } from "../../src/protocol/response.js";
 import { samplePayload } from "../support/sandbox.js";
 import { AGENTS, refusalIn, samplesOf, SHELL_CALLS, withAnswer } from "./support.js";
 
+const ADAPTERS = await loadAdapters();
+const adapterNamed = (agent) => ADAPTERS.find(({ name }) => name === agent);
 const PROJECT = "/home/user/project";
 const decode = (agent, native, payload, env = {}) =>
   translate(adapterNamed(agent), native, payload, {

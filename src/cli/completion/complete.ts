@@ -48,7 +48,7 @@ async function valuesOf(names: string[], choices?: readonly string[]): Promise<C
   if (choices) return choices.map((choice) => [choice]);
   if (is("file", "folder", "path")) return FILES;
   if (is("event")) return EVENTS.map(({ name, claudeName }) => [name, claudeName]);
-  if (is("agent", "host")) return (await import("../../agents/registry.js")).ADAPTERS.map(({ name }) => [name]);
+  if (is("agent", "host")) return (await import("../../agents/registry.js")).AGENTS.map((name) => [name]);
   if (is("recipe")) return (await import("../recipes/catalogue.js")).allRecipes().map((r) => [r.name, r.summary]);
   if (names[0] !== "id" && names[0] !== "hook") return [];
   const { hooks } = await loadConfig({ ...here(), inspect: true }, userStore(true));

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { approve, changedScripts, prepareApproval } from "../../config/approval.js";
 import { loadConfig, type Layer } from "../../config/layers.js";
-import { approve, changedScripts, prepareApproval } from "../../config/trust.js";
 import type { Target } from "../config-edit.js";
 import { here, userStore } from "../place.js";
 

@@ -1,5 +1,4 @@
-import type { Adapter } from "../../agents/adapter.js";
-import { adapterNamed, findAdapter, meantAdapter } from "../../agents/registry.js";
+import { agentNamed, findAgent, loadAdapter, meantAgent, type AgentName } from "../../agents/registry.js";
 import { wireFor } from "../../agents/wires.js";
 import { reportOf } from "../../protocol/errors.js";
 import { eventNamed } from "../../protocol/events.js";
@@ -13,7 +12,7 @@ import { readPayload } from "./stdin.js";
 
 /** `fire --agent`: the agent's payload in, and out only what that agent takes. */
 export async function fireForAgent(name: string, options: FireOptions, slip?: ErrorReport): Promise<void> {
-  const adapter = adapterNamed(options.agent ?? "");
+  const agent = agentNamed(options.agent ?? "");
   const base = callOf(options);
   // An agent that names no project folder starts its hooks there. A variable could be left from an outer session.
   const call = { ...base, projectDir: base.cwd, entry: options.entry, slip };
@@ -22,7 +21,7 @@ export async function fireForAgent(name: string, options: FireOptions, slip?: Er
     : { payload: await readPayload(eventNamed(name), call) };
   // Only on request: an agent may lend its own terminal to stderr.
   const watch = options.verbose && !options.dryRun ? (await import("./attended/watch.js")).watch(false) : undefined;
-  const { reply, ...fired } = await fireAgent(adapter.name, name, payload, { ...call, onProgress: watch?.onProgress });
+  const { reply, ...fired } = await fireAgent(agent, name, payload, { ...call, onProgress: watch?.onProgress });
   if (options.dryRun) respond({ ...fired.response, dry_run: true }, options);
   else if (watch) watch.finish(fired, reply);
   else finish(reply);
@@ -33,20 +32,21 @@ export async function fireForAgent(name: string, options: FireOptions, slip?: Er
  * command line the hooks still run. Returns if the command was not written for an agent.
  */
 export async function leaveByAgent(words: readonly string[], options: FireOptions, error: unknown): Promise<void> {
-  const adapter = words.includes("--dry-run") ? undefined : likelyAgent(words, options.agent);
-  if (!adapter) return;
+  const agent = words.includes("--dry-run") ? undefined : likelyAgent(words, options.agent);
+  if (!agent) return;
   const name = words.find((word, at) => !word.startsWith("-") && !words[at - 1]?.startsWith("-")) ?? "";
   const report = reportOf(error);
-  if (report.code === "usage") await fireForAgent(name, { ...options, agent: adapter.name }, report).catch(() => {});
+  if (report.code === "usage") await fireForAgent(name, { ...options, agent }, report).catch(() => {});
+  const adapter = await loadAdapter(agent);
   const [native, { event = native }] = wireFor(adapter, name);
   const notice = `hookrun: ${escapeText(report.message)}`;
   finish({ stderr: `${notice}\n`, ...adapter.encode({ overrides: {}, notice }, { native, event, raw: {} }) });
 }
 
 /** The slip may be in the agent's name, or in `--agent` itself. */
-function likelyAgent(words: readonly string[], given: string | undefined): Adapter | undefined {
+function likelyAgent(words: readonly string[], given: string | undefined): AgentName | undefined {
   const values = [...words.join(" ").matchAll(/(?:^| )-(?!-(?:config|payload|set)\b)[\w-]*[= ](\S+)/g)];
-  if (given === undefined) return values.map(([, value = ""]) => findAdapter(value)).find(Boolean);
+  if (given === undefined) return values.map(([, value = ""]) => findAgent(value)).find(Boolean);
   // Exit 1 shows stderr in the other agents, but makes Copilot refuse every tool.
-  return findAdapter(given) ?? meantAdapter(given) ?? (process.env.COPILOT_CLI ? findAdapter("copilot") : undefined);
+  return findAgent(given) ?? meantAgent(given) ?? (process.env.COPILOT_CLI ? "copilot" : undefined);
 }

@@ -1,9 +1,9 @@
 import type { Adapter } from "../../agents/adapter.js";
 import { objectOf } from "../../agents/fields.js";
 import { noticeOf } from "../../agents/notices.js";
-import { adapterNamed, realHost } from "../../agents/registry.js";
+import { agentNamed, loadAdapter, realHost } from "../../agents/registry.js";
 import { translate, verdictOf, type Translated } from "../../agents/translate.js";
-import { claimEvent, releaseClaim, type Visit } from "../../agents/twins.js";
+import { claimEvent, passOn, type Visit } from "../../agents/twins.js";
 import { abilitiesOf, wantedBy, wireFor } from "../../agents/wires.js";
 import type { Call, Fired } from "../../engine/call.js";
 import { fire, isDisabled } from "../../engine/fire.js";
@@ -33,19 +33,20 @@ export async function fireAgent(
   payload: unknown,
   { entry, slip, ...base }: AgentCall,
 ): Promise<Fired & { reply: Reply }> {
-  const named = adapterNamed(agent);
-  const adapter = realHost(named, payload, base.env);
+  const named = agentNamed(agent);
+  const adapter = await loadAdapter(realHost(named, payload, base.env));
   const raw = objectOf(payload);
-  const translated = translateSafely(adapter, event, raw, base, entry !== undefined && adapter === named);
+  const translated = translateSafely(adapter, event, raw, base, entry !== undefined && adapter.name === named);
   const { native, wire } = translated;
   const name = misspeltEvent(event) ? event : (translated.event ?? wire.event ?? native);
   const store = base.store ?? new Store(stateFolder(base.env), base.dryRun);
   const id = textOf(translated.payload.session_id);
   const session = id === undefined || isDisabled(base.env) ? undefined : `${adapter.name} ${id.slice(0, 200)}`;
   const visit: Visit | undefined =
-    session && entry ? { adapter, session, entry: `${named.name} ${entry}`, native, raw } : undefined;
+    session && entry ? { adapter, session, entry: `${named} ${entry}`, native, raw } : undefined;
 
-  const claim = visit && !translated.skip ? claimEvent(visit, store, (base.now ?? Date.now)()) : undefined;
+  const now = base.now ?? Date.now;
+  const claim = visit && !translated.skip ? claimEvent(visit, store, now()) : undefined;
   const idle = translated.skip || claim === "taken";
   const fired: Fired = idle
     ? { response: emptyResponse(eventNamed(name).name), outcomes: [] }
@@ -63,8 +64,8 @@ export async function fireAgent(
       });
   const { response, config } = fired;
   if (slip) response.error ??= slip;
-  if (visit && claim === "claimed" && adapter.serial && response.decision === "deny" && eventNamed(name).gate)
-    releaseClaim(visit, store);
+  if (visit && claim === "claimed" && adapter.serial)
+    passOn(visit, store, now(), response.decision === "deny" && eventNamed(name).gate === true);
 
   const wanted = wantedBy(config?.hooks ?? [], adapter);
   if (entry && config && wanted.length > 0 && !adapter.bridged && response.event === "session-start") {

@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { parseDuration } from "../../protocol/duration.js";
 import { HookrunError } from "../../protocol/errors.js";
+import { parseDuration } from "../../protocol/parse-duration.js";
 import { examples } from "../help.js";
 import type { CommandLine } from "./usual-line.js";
 

@@ -1,5 +1,5 @@
-import { parseDuration } from "../../protocol/duration.js";
 import type { HookrunError } from "../../protocol/errors.js";
+import { LIMITS } from "../../protocol/limits.js";
 import type { FireOptions } from "./options.js";
 
 export interface CommandLine {
@@ -24,9 +24,12 @@ export function readUsualLine([event = "-", ...words]: readonly string[]): Comma
       if (flag === "--agent") options.agent = value;
       else if (flag === "--entry") options.entry = value;
       else if (flag === "--config") options.config = value;
-      else if (flag === "--deadline" && parseDuration(value)) options.deadline = parseDuration(value);
+      else if (flag === "--deadline" && isSeconds(Number(value))) options.deadline = Number(value) * 1000;
       else return undefined;
     }
   }
   return event.startsWith("-") ? undefined : { event, options };
 }
+
+const isSeconds = (number: number): boolean =>
+  Number.isInteger(number) && number > 0 && number * 1000 <= LIMITS.durationMs;

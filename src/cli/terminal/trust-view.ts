@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
+import { changedPlugins, type Approval } from "../../config/approval.js";
 import type { Layer } from "../../config/layers.js";
-import { changedPlugins, type Approval } from "../../config/trust.js";
 import { describeAction, isCritical, type Hook } from "../../protocol/hook.js";
 import { problemLines } from "./problems.js";
 import { shortPath, style } from "./style.js";

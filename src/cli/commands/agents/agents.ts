@@ -1,6 +1,6 @@
 import { abilityRows } from "../../../agents/abilities-table.js";
 import type { Adapter } from "../../../agents/adapter.js";
-import { adapterNamed, ADAPTERS } from "../../../agents/registry.js";
+import { AGENTS, loadAdapters } from "../../../agents/registry.js";
 import { isPresent } from "../../../agents/setups/index.js";
 import type { Config } from "../../../config/layers.js";
 import { printJson, style } from "../../terminal/style.js";
@@ -9,7 +9,7 @@ import { configHere, installsOf } from "./site.js";
 
 export async function listAgents(name: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const config = await configHere();
-  const agents = (name === undefined ? ADAPTERS : [adapterNamed(name)]).map((adapter) => describe(adapter, config));
+  const agents = (await loadAdapters(name === undefined ? AGENTS : [name])).map((adapter) => describe(adapter, config));
   if (json) return printJson({ agents });
   const rows = agents.map(({ name, title, found, installed, tested }) => [
     name,

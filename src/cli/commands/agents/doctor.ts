@@ -1,4 +1,4 @@
-import { adapterNamed } from "../../../agents/registry.js";
+import { loadAdapters } from "../../../agents/registry.js";
 import { printJson, style } from "../../terminal/style.js";
 import { table } from "../../terminal/table.js";
 import { escapeLine, plural } from "../../terminal/text.js";
@@ -8,7 +8,7 @@ import { checkConfig, checkHooks, checkMachine } from "./doctor/hooks.js";
 import { configHere } from "./site.js";
 
 export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
-  const adapters = names.map(adapterNamed);
+  const adapters = await loadAdapters(names);
   const config = await configHere();
   const groups = [
     checkMachine(),

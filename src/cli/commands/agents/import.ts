@@ -6,7 +6,7 @@ import { DIALECTS, type Dialect } from "../../../agents/import/dialects.js";
 import { readExactly, writeAtomically } from "../../../agents/install/files.js";
 import type { Install, InstallScope, SharedFile } from "../../../agents/install/setup.js";
 import { open, removeAll } from "../../../agents/install/shared-file.js";
-import { adapterNamed } from "../../../agents/registry.js";
+import { loadAdapter } from "../../../agents/registry.js";
 import { setupOf } from "../../../agents/setups/index.js";
 import { runsIn } from "../../../agents/wires.js";
 import { validate } from "../../../engine/validate.js";
@@ -27,7 +27,7 @@ interface Options {
 }
 
 export async function importHooks(name: string, options: Options): Promise<void> {
-  const adapter = adapterNamed(name);
+  const adapter = await loadAdapter(name);
   const dialect = DIALECTS[adapter.name];
   if (!dialect)
     throw new HookrunError(

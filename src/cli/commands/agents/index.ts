@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { DIALECTS } from "../../../agents/import/dialects.js";
 import { SCOPES } from "../../../agents/install/setup.js";
-import { ADAPTERS } from "../../../agents/registry.js";
+import { AGENTS } from "../../../agents/registry.js";
 import { examples } from "../../help.js";
 
 export const agentCommands = (): Command[] => [
@@ -12,7 +12,7 @@ export const agentCommands = (): Command[] => [
   agentsCommand(),
 ];
 
-const NAMES = ADAPTERS.map(({ name }) => name).join(", ");
+const NAMES = AGENTS.join(", ");
 
 const scopeOption = (description: string): Option => new Option("--scope <scope>", description).choices(SCOPES);
 

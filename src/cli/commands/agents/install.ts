@@ -2,7 +2,7 @@ import type { Adapter } from "../../../agents/adapter.js";
 import { apply, installedTexts, isChange, planInstall, planUninstall } from "../../../agents/install/changes.js";
 import type { Change } from "../../../agents/install/changes.js";
 import type { Install, InstallScope } from "../../../agents/install/setup.js";
-import { adapterNamed, ADAPTERS } from "../../../agents/registry.js";
+import { AGENTS, loadAdapters } from "../../../agents/registry.js";
 import { isPresent, setupOf } from "../../../agents/setups/index.js";
 import { HookrunError, reportOf } from "../../../protocol/errors.js";
 import { userStore } from "../../place.js";
@@ -15,10 +15,13 @@ interface Options {
   json?: boolean;
 }
 
-const NAMES = ADAPTERS.map(({ name }) => name).join(", ");
+const NAMES = AGENTS.join(", ");
 
 export async function install(names: string[], options: Options): Promise<void> {
-  const adapters = names.length > 0 ? named(names) : ADAPTERS.filter((adapter) => isPresent(adapter, process.env));
+  const adapters =
+    names.length > 0
+      ? await loadAdapters(names)
+      : (await loadAdapters()).filter((adapter) => isPresent(adapter, process.env));
   if (adapters.length === 0)
     throw new HookrunError("usage", `No agent was found on this machine. Name the ones to set up: ${NAMES}.`);
   const results: Result[] = [];
@@ -40,7 +43,7 @@ export function keepingConnected(target: Install): Install {
 }
 
 export async function uninstall(names: string[], options: Options): Promise<void> {
-  const targets = await targetsOf(names.length > 0 ? named(names) : ADAPTERS, options);
+  const targets = await targetsOf(await loadAdapters(names.length > 0 ? names : AGENTS), options);
   const results = targets.map((target): Result => {
     const result = carryOut(target, options.dryRun, () => planUninstall(target, userStore(true)));
     const status = result.error ? "failed" : result.changes.some(isChange) ? "removed" : "absent";
@@ -57,8 +60,6 @@ export async function uninstall(names: string[], options: Options): Promise<void
   if (left.length > 0)
     console.log(`\nThis project has entries too. To remove them: hookrun uninstall ${left.join(" ")} --scope project`);
 }
-
-const named = (names: string[]): Adapter[] => [...new Set(names.map(adapterNamed))];
 
 async function targetsOf(adapters: readonly Adapter[], { scope = "user" }: Options): Promise<Install[]> {
   const config = await configHere();

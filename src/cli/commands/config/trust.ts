@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
+import { approve, changedScripts, prepareApproval } from "../../../config/approval.js";
 import { loadConfig, type Layer } from "../../../config/layers.js";
 import { formatProblem } from "../../../config/problem.js";
-import { approve, changedScripts, prepareApproval } from "../../../config/trust.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import { examples } from "../../help.js";
 import { here, userStore } from "../../place.js";

@@ -4,7 +4,7 @@ import { abilityRows } from "../../../../agents/abilities-table.js";
 import type { Adapter } from "../../../../agents/adapter.js";
 import { isChange, planInstall } from "../../../../agents/install/changes.js";
 import type { Install } from "../../../../agents/install/setup.js";
-import { ADAPTERS } from "../../../../agents/registry.js";
+import { loadAdapters } from "../../../../agents/registry.js";
 import { isPresent, setupOf } from "../../../../agents/setups/index.js";
 import { runsIn } from "../../../../agents/wires.js";
 import type { Config } from "../../../../config/layers.js";
@@ -21,7 +21,7 @@ import { isOnPath } from "./hooks.js";
 
 export async function checkAgents(named: readonly Adapter[], config: Config): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const adapter of named.length > 0 ? named : ADAPTERS) {
+  for (const adapter of named.length > 0 ? named : await loadAdapters()) {
     try {
       findings.push(...(await checkAgent(adapter, config, named.length > 0)));
     } catch (error) {

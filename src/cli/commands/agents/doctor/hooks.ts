@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { findAdapter, meantAdapter } from "../../../../agents/registry.js";
+import { findAgent, meantAgent } from "../../../../agents/registry.js";
+import { changedScripts, prepareApproval } from "../../../../config/approval.js";
 import type { Config } from "../../../../config/layers.js";
 import { formatProblem } from "../../../../config/problem.js";
-import { changedScripts, prepareApproval } from "../../../../config/trust.js";
 import { isDisabled } from "../../../../engine/fire.js";
 import { validate } from "../../../../engine/validate.js";
 import type { Hook } from "../../../../protocol/hook.js";
@@ -88,10 +88,8 @@ export async function isOnPath(program: string, PATH = process.env.PATH): Promis
 function misspeltHosts({ id, hosts = [] }: Hook): Finding[] {
   return hosts.flatMap((listed): Finding[] => {
     const name = listed.replace(/^!/, "");
-    const meant = findAdapter(name) ?? meantAdapter(name);
+    const meant = findAgent(name) ?? meantAgent(name);
     const message = `Hook "${id}" has "${name}" in hosts, which is no agent's name.`;
-    return meant && meant.name !== name
-      ? [{ level: "warning", subject: "hooks", message, fix: `Write ${meant.name}.` }]
-      : [];
+    return meant && meant !== name ? [{ level: "warning", subject: "hooks", message, fix: `Write ${meant}.` }] : [];
   });
 }
