@@ -24,7 +24,7 @@ const importDirection = Object.entries(MAY_IMPORT).flatMap(([folder, allowed]) =
 });
 
 export default defineConfig(
-  { ignores: ["dist", "src/generated"] },
+  { ignores: ["dist", "src/generated", "fixtures/state-v1"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
