@@ -1,7 +1,7 @@
 // Installs hookrun as users do, outside the checkout, and runs its main job, its library and its types from each install.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ROOT, scratch } from "./scratch.js";
@@ -32,6 +32,15 @@ function checkBinary(bin, wrapper = []) {
   assert.equal(status, 2, stdout + stderr);
   const { decision, reason, warnings } = JSON.parse(stdout);
   assert.deepEqual({ decision, reason, warnings }, { decision: "deny", reason: "no", warnings: [] });
+}
+
+/** These read files that the package ships beside its bundle: the schemas, a recipe and a bridge. */
+function checkShippedFiles(bin) {
+  const cwd = mkdtempSync(join(base, "new-"));
+  for (const line of ["init", "add destructive-commands", "test", "install pi --scope project"]) {
+    const { stdout, stderr, status } = spawnSync(bin, line.split(" "), { cwd, env, encoding: "utf8" });
+    assert.equal(status, 0, `${line}: ${stdout}${stderr}`);
+  }
 }
 
 /** A read-only mount, because root ignores permissions. Where there are no mount namespaces, permissions have to do. */
@@ -86,6 +95,7 @@ for (const [kind, source] of Object.entries(sources)) {
   mkdirSync(prefix);
   npm(base, "install", "--global", "--prefix", prefix, source);
   checkBinary(join(prefix, "bin", "hookrun"));
+  checkShippedFiles(join(prefix, "bin", "hookrun"));
   checkReadOnly(prefix, join(prefix, "bin", "hookrun"));
   console.log(`ok: global install from ${kind}, also read-only`);
 
