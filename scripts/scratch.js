@@ -24,4 +24,14 @@ export function scratch() {
 }
 
 const removals = [];
-process.on("exit", () => removals.forEach((base) => rmSync(base, { recursive: true, force: true, maxRetries: 5 })));
+process.on("exit", () => removals.forEach((base) => remove(base, 5)));
+
+/** A background hook may still be logging, and the retries of `rmSync` do not list the folder again. */
+function remove(folder, retries) {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (retries === 0) throw error;
+    remove(folder, retries - 1);
+  }
+}

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
@@ -37,7 +38,8 @@ export function isAlive(pid) {
 /** A scratch HOME, state folder and project, removed after the test, with `hookrun` on its PATH. */
 export function sandbox() {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "hookrun-test-")));
-  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 10 }));
+  // A background hook may still be logging. `rm` lists the folder again on a retry, and `rmSync` does not.
+  onTestFinished(() => rm(base, { recursive: true, force: true, maxRetries: 10 }));
   const [home, project, bin] = ["home", "project", "bin"].map((name) => join(base, name));
   for (const folder of [home, project, bin]) mkdirSync(folder);
   const state = join(home, ".local", "state", "hookrun");
