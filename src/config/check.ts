@@ -37,7 +37,7 @@ export class Checker {
   /** The keys of `value` that the schema accepts. */
   valid<T>(validator: Validator<T>, known: readonly string[], given: JsonObject): Partial<T> {
     if (validator(given)) return given;
-    const value = { ...(given as JsonObject) };
+    const value = { ...given };
     // A whole number may be in quotes, as a duration may.
     for (const { instancePath, params } of validator.errors ?? []) {
       const key = instancePath.slice(1);
