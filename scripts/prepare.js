@@ -1,5 +1,5 @@
 // Installs the build tools if they are missing, then builds what is out of date.
-// They are missing on a fresh clone, and under `npm install --global git+…`, which runs this without dev dependencies.
+// They are missing on a fresh clone, and under a global install from git, which runs this without dev dependencies.
 import { execFileSync, execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -8,6 +8,13 @@ import { fileURLToPath } from "node:url";
 const root = fileURLToPath(new URL("..", import.meta.url));
 // Stdout belongs to the caller: `npm pack --json` is parsed.
 const options = { cwd: root, stdio: ["ignore", 2, 2] };
+
+// npm 11 would leave a link to its temporary clone, and then delete the clone: https://github.com/npm/cli/issues/6984
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global: global, npm_config_install_links: copies } = process.env;
+if (fromGit && global === "true" && copies !== "true") {
+  console.error("npm cannot install hookrun globally from git by a link. Add --install-links to the command.");
+  process.exit(1);
+}
 
 if (!existsSync(join(root, "node_modules", "rolldown"))) {
   execSync(
