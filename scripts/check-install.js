@@ -82,25 +82,26 @@ function checkLibrary(app) {
   assert.equal(execFileSync(process.execPath, ["consumer.mjs"], { cwd: app, env, encoding: "utf8" }), "deny\n");
 }
 
-npm(ROOT, "pack", "--pack-destination", base);
-const sources = {
-  tarball: join(
-    base,
-    readdirSync(base).find((name) => name.endsWith(".tgz")),
-  ),
-  git: `git+${pathToFileURL(ROOT)}`,
-};
+function pack(source) {
+  const folder = mkdtempSync(join(base, "packed-"));
+  npm(folder, "pack", source);
+  return join(folder, readdirSync(folder)[0]);
+}
+
+const [tarball, git] = [pack(ROOT), `git+${pathToFileURL(ROOT)}`];
+// A global install from git goes by way of `npm pack`, as the README says: scripts/prepare.js has the reason.
+const sources = { tarball: { global: tarball, local: tarball }, git: { global: pack(git), local: git } };
 for (const [kind, source] of Object.entries(sources)) {
   const [prefix, app] = [join(base, `global ${kind}`), join(base, `app ${kind}`)];
   mkdirSync(prefix);
-  npm(base, "install", "--global", "--prefix", prefix, source);
+  npm(base, "install", "--global", "--prefix", prefix, source.global);
   checkBinary(join(prefix, "bin", "hookrun"));
   checkShippedFiles(join(prefix, "bin", "hookrun"));
   checkReadOnly(prefix, join(prefix, "bin", "hookrun"));
   console.log(`ok: global install from ${kind}, also read-only`);
 
   write(join(app, "package.json"), { private: true });
-  npm(app, "install", "--save-dev", source);
+  npm(app, "install", "--save-dev", source.local);
   checkBinary(join(app, "node_modules", ".bin", "hookrun"));
   checkLibrary(app);
   console.log(`ok: dev dependency from ${kind}, with the library and its types`);

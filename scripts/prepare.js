@@ -12,7 +12,7 @@ const options = { cwd: root, stdio: ["ignore", 2, 2] };
 // npm 11 would leave a link to its temporary clone, and then delete the clone: https://github.com/npm/cli/issues/6984
 const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global: global, npm_config_install_links: copies } = process.env;
 if (fromGit && global === "true" && copies !== "true") {
-  console.error("npm cannot install hookrun globally from git by a link. Add --install-links to the command.");
+  console.error('npm cannot install this globally from git. Run: npm install --global "./$(npm pack -s GIT_URL)"');
   process.exit(1);
 }
 
