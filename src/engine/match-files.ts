@@ -1,14 +1,14 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
-import type { Hook } from "../protocol/hook.js";
+import { alwaysAllows, type Hook } from "../protocol/hook.js";
 import { admits } from "../protocol/patterns.js";
 import { filePathOf, type Payload } from "../protocol/payload.js";
 
 /** No system opens a longer path, and resolving one link by link would take quadratic time. */
 const MAX_PATH_CHARS = 4096;
 
-/** Whether the file of a tool call matches globs from the workspace root, as written or through its links. */
+/** Whether the file of a tool call matches globs from the workspace root, as written or through its links. An approval goes by where the links lead. */
 export function matchesFiles(globs: readonly string[], hook: Hook, payload: Payload): boolean {
   const written = filePathOf(payload);
   if (written === undefined) return false;
@@ -18,7 +18,13 @@ export function matchesFiles(globs: readonly string[], hook: Hook, payload: Payl
   const variants =
     path.length > MAX_PATH_CHARS
       ? [path]
-      : [join(realPath(dirname(path)), basename(path)), realPath(path), ...(path.startsWith(root + sep) ? [path] : [])];
+      : alwaysAllows(hook)
+        ? [realPath(path)]
+        : [
+            join(realPath(dirname(path)), basename(path)),
+            realPath(path),
+            ...(path.startsWith(root + sep) ? [path] : []),
+          ];
   return variants.some((file) => {
     const fromRoot = file.startsWith(root + sep) ? relative(root, file) : file;
     // The usual file systems of macOS and Windows ignore case.

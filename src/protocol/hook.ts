@@ -140,3 +140,7 @@ export function describeAction(action: Action): string {
 
 const commandLine = ({ command, args = [] }: { command: string; args?: string[] }): string =>
   [command, ...args.map((arg) => JSON.stringify(arg))].join(" ");
+
+/** Its filters alone decide what is approved, so they must match beyond doubt. */
+export const alwaysAllows = ({ action }: Hook): boolean =>
+  action.kind === "answer" && action.answer.decision === "allow";

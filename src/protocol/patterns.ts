@@ -21,3 +21,7 @@ export function admits(list: readonly string[], matches: (entry: string) => bool
     !list.some((entry) => entry.startsWith("!") && matches(entry.slice(1)))
   );
 }
+
+/** A rule's pattern, in which `*` stands for any text. */
+export const wildcard = (pattern: string): RegExp =>
+  new RegExp(`^${pattern.replace(/[.+?^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*")}$`, "s");
