@@ -9,6 +9,9 @@ import { abortSignalOf } from "../protocol/signal.js";
 import { targetOf, Variables, type Target } from "./endpoint.js";
 import type { Handler } from "./handler.js";
 
+/** By its text, because many servers label any string text/html. */
+const WEB_PAGE = /^\s*<(!doctype html|html)/i;
+
 /** POSTs the payload, and reads a 2xx reply as it would a command's stdout. */
 export const postPayload: Handler<"http"> = async (action, { hook, env, input, signal }) => {
   const variables = new Variables(env, action.allowedEnvVars);
@@ -18,6 +21,8 @@ export const postPayload: Handler<"http"> = async (action, { hook, env, input, s
     const reply = await post(target, input(), abortSignalOf(signal));
     const [status, body] = [reply.statusCode ?? 0, await bodyOf(reply)];
     if (body === undefined) return failed("oversized", `got a reply of more than ${LIMITS.answerBytes / MIB} MiB`);
+    if (status < 300 && hook.output === "auto" && WEB_PAGE.test(body))
+      return failed("service", "got a web page in place of an answer", "Check the url, and whether it needs a login.");
     const read = hook.output === "ignore" ? { answer: {} } : readText(hook, body);
     if (status < 300 || isRefusal(read.answer)) return read;
     return status < 400

@@ -16,16 +16,26 @@ const KNOWN_KEYS = new Set([
   ...["additionalContext", "inject", "permissionDecision", "permissionDecisionReason", "updatedInput"],
 ]);
 
+/** The keys of `hookSpecificOutput` that are read as text. */
+const SPECIFIC_KEYS = /^(permissionDecision(Reason)?|additionalContext|updated\w+)$/;
+
 export const hasKnownKey = (value: JsonObject): boolean => Object.keys(value).some((key) => KNOWN_KEYS.has(key));
 
 /** Reads a hook's JSON, in hookrun's form or Claude Code's. A denial stands even where the rest is malformed. */
 export function readAnswer(value: unknown): Result {
   if (!isObject(value)) return failed("malformed", "gave an answer that is not a JSON object");
+  const candidate = unify(value);
+  const stray = candidate.decision === "deny" || candidate.halt === true ? undefined : strayRefusal(value);
+  if (stray !== undefined)
+    return failed(
+      "malformed",
+      "seems to refuse, under a key that is not read",
+      `Write "decision" in place of "${stray.slice(0, 60)}", with "deny" or "ask"`,
+    );
   if (Object.keys(value).length > 0 && !hasKnownKey(value)) {
     const message = `gave an answer with no known key (found ${Object.keys(value).slice(0, 5).join(", ").slice(0, 200)}). Use decision, reason, context or overrides.`;
     return { answer: {}, warnings: [{ code: "unknown-answer", message }] };
   }
-  const candidate = unify(value);
   const problem = problemOf(candidate);
   if (problem === undefined) return { answer: candidate };
   const refusal: Answer = present({
@@ -35,6 +45,22 @@ export function readAnswer(value: unknown): Result {
   });
   if (!isRefusal(refusal)) return failed("malformed", "gave a malformed answer", problem);
   return { answer: refusal, warnings: [{ code: "malformed", message: `gave a denial, which stands, but ${problem}` }] };
+}
+
+/** The key of a refusal that would be passed over, as in `"decison": "deny"` or `"block": true`. */
+function strayRefusal(top: JsonObject): string | undefined {
+  const unread = Object.entries(top).filter(([key]) => key === "hookSpecificOutput" || !KNOWN_KEYS.has(key));
+  const inner = unread.flatMap(([outer, value]) =>
+    Object.entries(isObject(value) ? value : {}).filter(
+      ([key]) => outer !== "hookSpecificOutput" || !SPECIFIC_KEYS.test(key),
+    ),
+  );
+  return [...unread, ...inner].find(
+    ([key, value]) =>
+      (typeof value === "string" && /^(deny|block|ask)$/i.test(value)) ||
+      (value === true && /^(deny|denied|block|blocked)$/i.test(key)) ||
+      (value === false && /^(allow|allowed)$/i.test(key)),
+  )?.[0];
 }
 
 function problemOf(candidate: JsonObject): string | undefined {

@@ -34,6 +34,7 @@ test("plain text is context where stdout would be", async () => {
 
 test.each([
   ["a 500", (reply) => reply.writeHead(500).end('{"decision":"allow"}'), "service", /HTTP 500/],
+  ["a login page", (reply) => reply.end("<!DOCTYPE html>\n<title>Sign in</title>"), "service", /web page/],
   ["a redirect", (reply) => reply.writeHead(307, { location: "/elsewhere" }).end(), "service", /redirect/],
   ["an oversized reply", (reply) => reply.end("x".repeat(17 * 2 ** 20)), "oversized", /16 MiB/],
   ["a reply that breaks off", (reply) => reply.write("{}", () => reply.destroy()), "service", /no reply/],

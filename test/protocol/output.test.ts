@@ -55,5 +55,27 @@ test("a JSON denial stands at any exit code; an allow does not", () => {
 });
 
 test("an answer with no known key gets a warning", () => {
-  expect(read({ verdict: "deny" })).toMatchObject({ answer: {}, warnings: [{ code: "unknown-answer" }] });
+  expect(read({ verdict: "fine" })).toMatchObject({ answer: {}, warnings: [{ code: "unknown-answer" }] });
+});
+
+test.each([
+  { decison: "deny" },
+  { decison: "deny", reason: "no" },
+  { block: true, reason: "no" },
+  { allowed: false },
+  { decision: "allow", permission: "deny" },
+  { hookSpecificOutput: { hookEventName: "PreToolUse", decision: "deny" } },
+  { hookSpecificOutput: { permissionDecison: "ask" } },
+  { hookSpecificOuput: { permissionDecision: "deny" } },
+])("a refusal under a key that is not read is a failure: %j", (answer) => {
+  expect(read(answer)).toMatchObject({ failure: { code: "malformed" } });
+});
+
+test.each([
+  [{ block: true, decision: "deny" }, "deny"],
+  [{ hookSpecificOutput: { permissionDecision: "ask", additionalContext: "block" } }, "ask"],
+  [{ data: { verdict: "deny" }, block: false }, undefined],
+])("these are not such refusals: %j", (answer, decision) => {
+  const { failure, answer: result } = read(answer);
+  expect([failure, result.decision]).toEqual([undefined, decision]);
 });
