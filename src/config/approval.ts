@@ -2,7 +2,8 @@ import { relative } from "node:path";
 import { sameJson } from "../protocol/json.js";
 import { digestOf } from "../state/digests.js";
 import type { Store } from "../state/store.js";
-import type { Layer } from "./layers.js";
+import type { Place } from "./discover.js";
+import { loadConfig, type Layer } from "./layers.js";
 import type { Plugin } from "./plugins/load.js";
 import { TRUST, type TrustRecord } from "./trust.js";
 
@@ -37,6 +38,11 @@ export function approve(store: Store, { layer, scripts }: Approval, always: bool
       ],
     };
   });
+}
+
+/** Makes what was just approved the version that an unapproved edit falls back on, even if no event comes between. */
+export async function noteInForce(place: Place, store: Store): Promise<void> {
+  await loadConfig(place, store);
 }
 
 /** The paths of the scripts and plugins of an approval whose content is in no approved version. */

@@ -127,3 +127,13 @@ describe("the right workspace's script runs", () => {
     expect(codes(await box.fire("PreToolUse", bash("ls"), { cwd: "../copy" }))).toEqual(["untrusted"]);
   });
 });
+
+test("an edit falls back on the version that was trusted last, whether or not an event came between", async () => {
+  const box = sandbox();
+  const denying = (reason) => ({ hooks: { PreToolUse: { answer: { decision: "deny", reason } } } });
+  for (const reason of ["first", "second", "first"]) {
+    await box.workspace(denying(reason));
+    box.write(".hookrun/config.json", denying("unapproved"));
+    expect((await box.fire("PreToolUse", bash("ls"))).reason).toBe(reason);
+  }
+});

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { approve, changedScripts, prepareApproval } from "../../config/approval.js";
+import { approve, changedScripts, noteInForce, prepareApproval } from "../../config/approval.js";
 import { loadConfig, type Layer } from "../../config/layers.js";
 import type { Target } from "../config-edit.js";
 import { here, userStore } from "../place.js";
@@ -21,7 +21,9 @@ export const trustAlways = (target: Target): Promise<boolean> => approveOnDisk(t
 
 async function approveOnDisk(target: Target, always: boolean): Promise<boolean> {
   const layer = await layerOf(target, true);
-  return layer !== undefined && approve(userStore(), await prepareApproval(userStore(), layer), always);
+  if (!layer || !approve(userStore(), await prepareApproval(userStore(), layer), always)) return false;
+  await noteInForce({ ...here(), cwd: layer.root }, userStore());
+  return true;
 }
 
 /** The layer of a workspace config: as it is in force, or as it is on disk. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { approve, changedScripts, prepareApproval } from "../../../config/approval.js";
+import { approve, changedScripts, noteInForce, prepareApproval } from "../../../config/approval.js";
 import { loadConfig, type Layer } from "../../../config/layers.js";
 import { formatProblem } from "../../../config/problem.js";
 import { HookrunError } from "../../../protocol/errors.js";
@@ -47,6 +47,7 @@ async function run(folder: string, options: Options): Promise<void> {
     workspaces.push({ root: layer.root, file: layer.files[0] ?? null, status });
     if (status === "declined") process.exitCode = 1;
   }
+  await noteInForce(place, userStore());
   if (options.json) printJson({ workspaces });
 }
 
