@@ -1,6 +1,6 @@
 import type { Hook, Settings } from "../protocol/hook.js";
 import type { Warning } from "../protocol/response.js";
-import { DISABLED } from "../state/disabled.js";
+import { DISABLED, SWITCHED_OFF } from "../state/disabled.js";
 import { userOf } from "../state/folders.js";
 import type { Store } from "../state/store.js";
 import { discover, type Place, type Source } from "./discover.js";
@@ -84,7 +84,7 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
     const hooks = [{ specs: compiled?.hooks ?? [], around }, ...plugins].flatMap(({ specs, around }) =>
       specs.map((spec) => {
         const id = nameHook(spec.id, source.identity + spec.signature);
-        const off = layerOff ?? spec.off ?? (disabled.includes(id) ? "switched off by `hookrun disable`" : undefined);
+        const off = layerOff ?? spec.off ?? (disabled.includes(id) ? SWITCHED_OFF : undefined);
         return resolveHook({ ...spec, id, off }, around);
       }),
     );

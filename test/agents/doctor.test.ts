@@ -69,3 +69,17 @@ test("docs/agents.md shows the abilities as they are; `node scripts/agents-doc.j
   const { agents } = JSON.parse((await sandbox().run(["agents", "--json"])).stdout);
   expect(readFileSync(PAGE, "utf8")).toBe(await currentPage(agents));
 });
+
+test("it names a misnamed config, a guard that is switched off, and a script without its ./", async () => {
+  const box = sandbox();
+  box.write(".hookrun/config.yaml.txt", "hooks: {}");
+  box.write("check.sh", "#!/bin/sh\n");
+  box.global({ hooks: { PreToolUse: [{ id: "guard", command: "true", critical: true }, "check.sh"] } });
+  await box.run(["install", "claude-code"]);
+  await box.run(["disable", "guard", "--yes"]);
+  expect(await problems(box, "claude-code")).toEqual([
+    expect.stringContaining("config.yaml.txt is not read"),
+    expect.stringContaining("hookrun enable guard"),
+    expect.stringContaining("Write ./check.sh."),
+  ]);
+});

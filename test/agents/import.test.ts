@@ -67,3 +67,24 @@ test("a project's hooks go to its config, and wait for trust", async () => {
   await box.run(["trust", "--yes"]);
   expect(await refusal()).toBe("Off limits");
 });
+
+test.each(["$GEMINI_PROJECT_DIR/guard.sh", 'sh "$GEMINI_CWD/guard.sh"', "$CLAUDE_PROJECT_DIR/guard.sh"])(
+  "Gemini's %s still runs in a folder with a space",
+  async (line) => {
+    const [box, there] = [sandbox(), { cwd: "my app" }];
+    box.write("my app/guard.sh", "#!/bin/sh\necho Off limits >&2; exit 2\n");
+    box.write("my app/.gemini/settings.json", { hooks: { BeforeTool: [{ hooks: [command(line)] }] } });
+    await box.run(["import", "gemini", "--move"], there);
+    await box.run(["trust", "--yes"], there);
+    expect((await box.fire("PreToolUse", bash("ls"), there)).reason).toBe("Off limits");
+    box.write("my app/guard.sh", "#!/bin/sh\n");
+    expect((await box.fire("PreToolUse", bash("ls"), there)).warnings).toMatchObject([{ code: "script-changed" }]);
+  },
+);
+
+test("uninstall says where the moved hooks are", async () => {
+  const box = sandbox();
+  box.write(join(box.home, ".claude/settings.json"), { hooks: { PreToolUse: [{ hooks: [command("exit 2")] }] } });
+  await box.run(["import", "claude-code", "--move"]);
+  expect((await box.run(["uninstall"])).stdout).toContain("settings.json.before-hookrun");
+});

@@ -48,7 +48,7 @@ function convert({ native, group, handler }: Written, adapter: Adapter, dialect:
   const entry = present({
     id: stringOf(handler.name)?.replace(/[^\w.-]+/g, "-"),
     matcher: matcherOf(stringOf(group.matcher), wire.event, dialect),
-    command: command.replace(/(\$\{?)(GEMINI|QWEN)_PROJECT_DIR\b/g, "$1HOOKRUN_PROJECT_DIR"),
+    command: commandOf(command, dialect),
     ...Object.fromEntries(dialect.kept.map((key) => [key, handler[key]])),
     execution: handler.async ? "non-blocking" : group.sequential ? "sequential" : "parallel",
     ...(milliseconds % 1000 === 0 && milliseconds < 1_000_000
@@ -56,6 +56,19 @@ function convert({ native, group, handler }: Written, adapter: Adapter, dialect:
       : { timeoutMs: milliseconds }),
   });
   return { event: wire.event, entry };
+}
+
+/** Renames the agent's variables. It also quotes them, as Gemini does for a hook before the shell sees it. */
+function commandOf(command: string, { variables = {} }: Dialect): string {
+  const renamed = command.replace(
+    /(?<=\$\{?)\w+/g,
+    (name) => (Object.hasOwn(variables, name) && variables[name]) || name,
+  );
+  // Quotes nest inside a substitution, which this does not follow.
+  if (renamed.includes('"$(')) return renamed;
+  return renamed.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$(\w+)/g, (text, name: string) =>
+    Object.values(variables).includes(name) ? `"${text}"` : text,
+  );
 }
 
 /** A matcher that takes the same calls once tools have Claude Code's names. */

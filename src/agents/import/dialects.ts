@@ -10,11 +10,15 @@ export interface Dialect {
   /** The handler keys that hookrun takes under the same name. */
   kept: readonly string[];
   tools: ToolTable;
+  /** The variables that the agent gives a hook, with hookrun's for each. */
+  variables?: Readonly<Record<string, string>>;
   /** A matcher of plain names also matches part of a name. */
   partialMatch?: boolean;
   /** Files beside its settings that may hold hooks, with the sign of them and why they stay. */
   unread?: { name: string; sign: RegExp; why: string }[];
 }
+
+const [PROJECT, SESSION] = ["HOOKRUN_PROJECT_DIR", "HOOKRUN_SESSION_ID"];
 
 export const DIALECTS: Readonly<Record<string, Dialect>> = {
   "claude-code": {
@@ -36,12 +40,19 @@ export const DIALECTS: Readonly<Record<string, Dialect>> = {
     timeoutMs: (milliseconds = 60_000) => milliseconds,
     kept: ["env", "description"],
     tools: GEMINI_TOOLS,
+    variables: {
+      GEMINI_PROJECT_DIR: PROJECT,
+      GEMINI_CWD: PROJECT,
+      CLAUDE_PROJECT_DIR: PROJECT,
+      GEMINI_SESSION_ID: SESSION,
+    },
     partialMatch: true,
   },
   qwen: {
     timeoutMs: (timeout = 60) => (timeout >= 1000 ? timeout : timeout * 1000),
     kept: ["env", "description", "shell"],
     tools: QWEN_TOOLS,
+    variables: { QWEN_PROJECT_DIR: PROJECT, GEMINI_PROJECT_DIR: PROJECT, QWEN_CODE_SESSION_ID: SESSION },
     partialMatch: true,
   },
 };

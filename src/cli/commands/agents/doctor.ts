@@ -4,7 +4,7 @@ import { table } from "../../terminal/table.js";
 import { escapeLine, plural } from "../../terminal/text.js";
 import { checkAgents } from "./doctor/agents.js";
 import type { Finding } from "./doctor/finding.js";
-import { checkConfig, checkHooks, checkMachine } from "./doctor/hooks.js";
+import { checkConfig, checkHooks, checkMachine, checkStrayFiles } from "./doctor/hooks.js";
 import { configHere } from "./site.js";
 
 export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
@@ -13,6 +13,7 @@ export async function doctor(names: string[], { json }: { json?: boolean }): Pro
   const groups = [
     checkMachine(),
     await checkConfig(config),
+    checkStrayFiles(config),
     await checkHooks(config),
     await checkAgents(adapters, config),
   ];

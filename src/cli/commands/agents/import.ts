@@ -16,7 +16,7 @@ import { sameJson, type JsonObject } from "../../../protocol/json.js";
 import { saveConfig, targetOf, withHooks, type Target } from "../../config-edit.js";
 import { here } from "../../place.js";
 import { showImport, type Imported } from "./import-view.js";
-import { installOne } from "./install.js";
+import { backupOf, installOne } from "./install.js";
 import { configHere, installOf, scopesAt } from "./site.js";
 
 interface Options {
@@ -120,8 +120,8 @@ function isCopy({ event, action, matcher, if: rule }: Hook, { entry, ...hook }: 
 }
 
 function backUp(file: string): string {
-  let backup = `${file}.before-hookrun`;
-  for (let count = 2; existsSync(backup); count++) backup = `${file}.before-hookrun-${count}`;
+  let backup = backupOf(file);
+  for (let count = 2; existsSync(backup); count++) backup = `${backupOf(file)}-${count}`;
   copyFileSync(file, backup, constants.COPYFILE_EXCL);
   return backup;
 }

@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import type { Adapter } from "../../../agents/adapter.js";
 import { apply, installedTexts, isChange, planInstall, planUninstall } from "../../../agents/install/changes.js";
 import type { Change } from "../../../agents/install/changes.js";
-import type { Install, InstallScope } from "../../../agents/install/setup.js";
+import type { Install, InstallScope, Step } from "../../../agents/install/setup.js";
 import { AGENTS, loadAdapters } from "../../../agents/registry.js";
 import { isPresent, setupOf } from "../../../agents/setups/index.js";
 import { HookrunError, reportOf } from "../../../protocol/errors.js";
@@ -47,7 +48,7 @@ export async function uninstall(names: string[], options: Options): Promise<void
   const results = targets.map((target): Result => {
     const result = carryOut(target, options.dryRun, () => planUninstall(target, userStore(true)));
     const status = result.error ? "failed" : result.changes.some(isChange) ? "removed" : "absent";
-    return { ...result, status };
+    return { ...result, status, steps: result.changes.filter(isChange).flatMap(movedHooks) };
   });
   const shown = results.filter(({ status }) => names.length > 0 || status !== "absent");
   showResults(shown, options);
@@ -59,6 +60,14 @@ export async function uninstall(names: string[], options: Options): Promise<void
   const left = inProject.filter((target) => installedTexts(target).length > 0).map(({ adapter }) => adapter.name);
   if (left.length > 0)
     console.log(`\nThis project has entries too. To remove them: hookrun uninstall ${left.join(" ")} --scope project`);
+}
+
+/** Where `import --move` keeps a settings file as it was. */
+export const backupOf = (file: string): string => `${file}.before-hookrun`;
+
+function movedHooks({ file }: Change): Step[] {
+  const problem = "The hooks that `hookrun import --move` took from this agent do not run in it without hookrun.";
+  return existsSync(backupOf(file)) ? [{ problem, fix: `Copy them back from ${backupOf(file)}.` }] : [];
 }
 
 async function targetsOf(adapters: readonly Adapter[], { scope = "user" }: Options): Promise<Install[]> {

@@ -6,8 +6,9 @@ import type { Config } from "../../../../config/layers.js";
 import { formatProblem } from "../../../../config/problem.js";
 import { isDisabled } from "../../../../engine/fire.js";
 import { validate } from "../../../../engine/validate.js";
-import type { Hook } from "../../../../protocol/hook.js";
+import { isCritical, type Hook } from "../../../../protocol/hook.js";
 import { simpleCommands } from "../../../../protocol/shell.js";
+import { SWITCHED_OFF } from "../../../../state/disabled.js";
 import { here, userStore } from "../../../place.js";
 import { shortPath } from "../../../terminal/style.js";
 import { plural } from "../../../terminal/text.js";
@@ -23,6 +24,28 @@ export function checkMachine(): Finding[] {
   else
     fail(`${store.folder} cannot be written, so trust, memory and logs are lost.`, "Repair it, or set XDG_STATE_HOME.");
   return findings;
+}
+
+/** What people name a config that hookrun does not look for. */
+const STRAY_NAMES = [
+  ".hookrun/hooks.yaml",
+  ".hookrun/hooks.json",
+  ".hookrun/config.yaml.txt",
+  ".hookrun/config.json.txt",
+  ".hookrun.yaml",
+  ".hookrun.json",
+  "hookrun.yaml",
+  "hookrun.json",
+];
+
+export function checkStrayFiles({ layers, projectDir }: Config): Finding[] {
+  if (layers.some(({ scope, files }) => scope === "workspace" && files.length > 0)) return [];
+  return STRAY_NAMES.filter((name) => existsSync(join(projectDir, name))).map((name) => ({
+    level: "warning",
+    subject: "config",
+    message: `${name} is not read.`,
+    fix: `If it is a config, name it .hookrun/config.${name.includes("json") ? "json" : "yaml"}.`,
+  }));
 }
 
 export async function checkConfig({ layers, warnings }: Config): Promise<Finding[]> {
@@ -52,13 +75,13 @@ export async function checkConfig({ layers, warnings }: Config): Promise<Finding
 /** What `validate` cannot see in the files: whether each hook's folder and program exist. No hook is run. */
 export async function checkHooks({ hooks }: Config): Promise<Finding[]> {
   const active = [...new Map(hooks.filter(({ off }) => !off).map((hook) => [hook.id, hook])).values()];
-  const findings = active.flatMap(misspeltHosts);
+  const findings = [...active.flatMap(misspeltHosts), ...hooks.flatMap(disabledGuard)];
   for (const hook of active) {
     const [cause, fix] = (await obstacleOf(hook)) ?? [];
     if (cause)
       findings.push({ level: "error", subject: "hooks", message: `Hook "${hook.id}" cannot start: ${cause}.`, fix });
   }
-  return active.length > 0 ? orElse(findings, "hooks", `${plural(active.length, "hook")} in force.`) : [];
+  return active.length > 0 ? orElse(findings, "hooks", `${plural(active.length, "hook")} in force.`) : findings;
 }
 
 async function obstacleOf({ action, cwd, env }: Hook): Promise<[cause: string, fix: string] | undefined> {
@@ -68,7 +91,8 @@ async function obstacleOf({ action, cwd, env }: Hook): Promise<[cause: string, f
   const program = action.kind === "command" ? programOf(action) : via?.command;
   // A program that is given by its path is among the hook's scripts, which `validate` has looked at.
   if (program === undefined || !/^\w[\w.+ -]*$/.test(program) || (await isOnPath(program, env.PATH))) return undefined;
-  return [`${program} was not found`, "Install it, or give its full path."];
+  const fix = existsSync(join(cwd, program)) ? `Write ./${program}.` : "Install it, or give its full path.";
+  return [`${program} was not found`, fix];
 }
 
 function programOf({ command, args, shell }: { command: string; args?: string[]; shell?: string }): string | undefined {
@@ -83,6 +107,12 @@ export async function isOnPath(program: string, PATH = process.env.PATH): Promis
   const [shell, ...flags] = existsSync("/bin/bash") ? ["/bin/bash", "--norc"] : ["/bin/sh"];
   const args = [...flags, "-c", 'command -v -- "$0"', program];
   return !(await execa(shell, args, { env: { PATH }, stdio: "ignore", timeout: 10_000, reject: false })).failed;
+}
+
+function disabledGuard(hook: Hook): Finding[] {
+  if (hook.off !== SWITCHED_OFF || !isCritical(hook)) return [];
+  const message = `The critical hook "${hook.id}" is switched off.`;
+  return [{ level: "warning", subject: "hooks", message, fix: `Run \`hookrun enable ${hook.id}\`.` }];
 }
 
 function misspeltHosts({ id, hosts = [] }: Hook): Finding[] {
