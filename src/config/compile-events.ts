@@ -18,11 +18,12 @@ export async function compileEvents(
   at: Path,
   report: Report,
   tunings: readonly Tuning[],
+  sectionError?: string,
 ): Promise<HookSpec[]> {
   const check = new Checker(report, at);
   const specs: HookSpec[] = [];
   for (const [name, value] of Object.entries(section)) {
-    if (SECTION_SETTINGS.includes(name)) continue;
+    if (SECTION_SETTINGS.includes(name) || (sectionError && name === "commands")) continue;
     if (name === "commands") {
       for (const [sink, path] of itemsOf(value, [...at, name]))
         specs.push(...(await compileSink(sink, path, report, tunings)));
@@ -34,7 +35,9 @@ export async function compileEvents(
       const { event, eventError } = readEventName(name);
       if (eventError) check.error(name, eventError);
       for (const entry of entriesOf(value, [...at, name], report)) {
-        specs.push(...(await compileHook({ ...entry, event, eventError, tunings }, report)));
+        specs.push(
+          ...(await compileHook({ ...entry, event, eventError: sectionError ?? eventError, tunings }, report)),
+        );
       }
     }
   }

@@ -1,7 +1,8 @@
 import type { HookConfig } from "../generated/config.js";
 import { messageOf } from "../protocol/errors.js";
 import type { EventSpec } from "../protocol/events.js";
-import { isNameList, parseRule } from "../protocol/patterns.js";
+import { parseRule } from "../protocol/patterns.js";
+import { checkToolFilters } from "./check-tool-filters.js";
 import type { Checker } from "./check.js";
 import type { HookSpec } from "./spec.js";
 
@@ -18,6 +19,7 @@ export async function compileFilters(valid: Partial<HookConfig>, event: EventSpe
     if (valid[key] !== undefined && event.matches !== "tool_name")
       check.warn(key, `${key} never matches on ${event.name}, which has no tool. Remove it.`);
   }
+  if (event.matches === "tool_name") checkToolFilters(valid, check);
   const badRule = valid.if !== undefined && !parseRule(valid.if);
   return {
     matcher: matcherOf(valid.matcher?.trim(), event, check),
@@ -38,19 +40,12 @@ export async function compileFilters(valid: Partial<HookConfig>, event: EventSpe
   };
 }
 
-const TOOLS = ["Bash", "Read", "Write", "Edit"];
-
 function matcherOf(matcher: string | undefined, event: EventSpec, check: Checker): string | undefined {
   if (!matcher || matcher === "*") return undefined;
   if (!event.matches)
     check.warn("matcher", `matcher never matches on ${event.name}, which has nothing to match. Use condition.`);
   if (parseRule(matcher)?.pattern !== undefined && /^(Bash|Read|Write|Edit)\(/.test(matcher)) {
     check.warn("matcher", `matcher tests only the name of the tool. For ${matcher}, use the key "if".`);
-  }
-  for (const name of isNameList(matcher) && event.matches === "tool_name" ? matcher.split(/\s*[|,]\s*/) : []) {
-    const meant = TOOLS.find((tool) => tool !== name && tool.toLowerCase() === name.toLowerCase());
-    if (meant && !matcher.includes(meant))
-      check.warn("matcher", `matcher is case-sensitive, and agents call this tool ${meant}. Write ${meant}.`);
   }
   try {
     new RegExp(matcher);

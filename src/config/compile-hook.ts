@@ -16,7 +16,7 @@ export interface Entry {
   config: JsonObject;
   path: Path;
   event: EventSpec;
-  /** Its event is misspelt, and `event` is the likely one. */
+  /** Its event is misspelt or misplaced, and `event` is the likely one. */
   eventError?: string;
   /** The other keys of its group, in the nested form. */
   group?: { config: JsonObject; path: Path };

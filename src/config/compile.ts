@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { keysOfConfigFile } from "../generated/validate-config.js";
 import { eventNamed } from "../protocol/events.js";
 import { isObject, isTooDeep } from "../protocol/json.js";
-import { Checker, show } from "./check.js";
+import { Checker, meantKey, show } from "./check.js";
 import { compileEvents } from "./compile-events.js";
 import { compilePlugins } from "./compile-plugins.js";
 import { compileServers } from "./compile-servers.js";
 import { compileSettings } from "./compile-settings.js";
 import { parseConfig } from "./parse.js";
 import type { Path, Problem, Report } from "./problem.js";
-import type { Compiled, Tuning } from "./spec.js";
+import type { Compiled, HookSpec, Tuning } from "./spec.js";
 
 /** Compiles a config's text. `problem` means that nothing in it can be used. `tunings` are for a plugin's. */
 export async function compile(
@@ -29,9 +29,14 @@ export async function compile(
   const found: { path: Path; problem: Problem }[] = [];
   const report: Report = (severity, path, message, hook) => found.push({ path, problem: { severity, message, hook } });
   const top = new Checker(report, []);
-  for (const key of Object.keys(data).filter((name) => !keysOfConfigFile.includes(name))) {
-    if (eventNamed(key).custom) top.unknownKey(key, keysOfConfigFile);
-    else top.error(key, `the event "${key}" is at the top level. Move it under "hooks".`);
+  const misplaced: HookSpec[] = [];
+  for (const [key, value] of Object.entries(data).filter(([name]) => !keysOfConfigFile.includes(name))) {
+    const isEvent = !eventNamed(key).custom;
+    if (isEvent) top.error(key, `the event "${key}" is at the top level. Move it under "hooks".`);
+    else top.unknownKey(key, keysOfConfigFile);
+    const events = isEvent ? { [key]: value } : meantKey(key, keysOfConfigFile) === "hooks" ? value : undefined;
+    // A slip in the outline must not lift a guard: the critical hooks under it stay, and fail.
+    if (isObject(events)) misplaced.push(...(await compileEvents(events, [key], () => {}, tunings, top.errors.at(-1))));
   }
   const section = top.object("hooks", data.hooks);
   const settings = compileSettings(section, top.object("hookSettings", data.hookSettings), report);
@@ -45,7 +50,7 @@ export async function compile(
   problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return {
     digest: createHash("sha256").update(JSON.stringify(data)).digest("hex"),
-    hooks,
+    hooks: [...hooks, ...misplaced],
     servers,
     plugins,
     settings,

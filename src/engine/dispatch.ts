@@ -1,8 +1,10 @@
 import type { Config } from "../config/layers.js";
 import { eventKey } from "../protocol/events.js";
 import type { Hook } from "../protocol/hook.js";
+import { nearMiss } from "../protocol/near-miss.js";
 import { filtered, skipped, type Outcome } from "../protocol/outcome.js";
 import type { InputPayload, Payload } from "../protocol/payload.js";
+import type { Warning } from "../protocol/response.js";
 import type { Background } from "./background.js";
 import type { Call, Fired, Scene } from "./call.js";
 import { completePayload } from "./complete-payload.js";
@@ -29,6 +31,7 @@ export async function dispatch({ call, scene, config, input, background }: Dispa
     return config.hooks.filter((hook) => hook.event === event || eventKey(hook.event) === key);
   };
   const hooks = hooksOf(scene.event.name);
+  if (scene.event.custom && hooks.length === 0) fired.response.warnings.push(...slipFor(scene.event.name, config));
   const opening = openCall(scene, { hooks, input, retryPrompt: call.retryPrompt, config });
   const payload = completePayload(input, {
     scene,
@@ -62,4 +65,13 @@ export async function dispatch({ call, scene, config, input, background }: Dispa
   if (call.dryRun) return;
   closeCall(scene, fired, { input, config });
   if (!opening.isRetry) await deliverContext(scene, fired, config.layers);
+}
+
+/** Any name is a valid custom event, so a slip in one would open its gate unseen. */
+function slipFor(name: string, { hooks }: Config): Warning[] {
+  const meant = nearMiss(
+    name,
+    hooks.map(({ event }) => event),
+  );
+  return meant ? [{ code: "config", message: `No hook is on the event "${name}". Did you mean "${meant}"?` }] : [];
 }

@@ -211,7 +211,11 @@ export const eventKey = (name: string): string => fold(eventNamed(name).name);
 /** The known event that this name is a slip for. */
 export function misspeltEvent(name: string): EventSpec | undefined {
   if (BY_NAME.has(fold(name))) return undefined;
-  const meant = nearMiss(fold(name.trim()), [...BY_NAME.keys()]);
+  const typed = fold(name.trim());
+  const mixed = typed.replace(/^(?:(pre|before)|post|after)tool(use|call)?$/, (_, early) =>
+    early ? "pretooluse" : "posttooluse",
+  );
+  const meant = nearMiss(mixed, [...BY_NAME.keys()]);
   return meant === undefined ? undefined : BY_NAME.get(meant);
 }
 

@@ -175,3 +175,41 @@ describe("problems", () => {
     ]);
   });
 });
+
+test.each([
+  ["hooks:\nbefore-tool-call:", /top level/],
+  ["hook:\n  before-tool-call:", /Did you mean "hooks"/],
+  ["hooks:\n  pre-tool-call:", /Did you mean before-tool-call/],
+  ["hooks:\n  before-tool-use:", /Did you mean before-tool-call/],
+])("a critical hook under %j denies, and no other runs", async (outline, cause) => {
+  const box = sandbox();
+  box.global(`${outline}\n    - touch ran\n    - { matcher: Bash, command: touch ran, critical: true }\n`);
+  const response = await box.fire("PreToolUse", bash("ls"));
+  expect([response.decision, box.exists("ran")]).toEqual(["deny", false]);
+  expect(response.warnings.map(({ message }) => message).join()).toMatch(cause);
+  expect((await box.fire("PreToolUse", { tool_name: "Read" })).decision).toBe("none");
+});
+
+test("a slip in the name of a custom event is warned of", async () => {
+  const box = sandbox();
+  box.global({ hooks: { "before-deploy": "exit 2" } });
+  expect((await box.fire("before-deplyo")).warnings).toMatchObject([
+    { message: expect.stringContaining('mean "before-deploy"') },
+  ]);
+  expect((await box.fire("after-release")).warnings).toEqual([]);
+});
+
+test.each([
+  [{ if: "bash(git push *)" }, /Write Bash/],
+  [{ matcher: "Bahs" }, /Write Bash/],
+  [{ matcher: "Edit|write_file" }, /Write Write/],
+  [{ matcher: "Bash", files: "**/.env" }, /never matches Bash/],
+  [{ files: "db\\migrations\\*.sql" }, /backslash/],
+  [{ files: "$HOME/.ssh/**" }, /variable/],
+  [{ files: "/.env" }, /root of the disk/],
+  [{ matcher: "Bash|shell|Grep|Edit", files: ["/etc/hosts.d/**", "app/\\[id\\].ts"], if: "mcp__*" }, /No problems/],
+])("validate on the filters %j says %s", async (filters, finding) => {
+  const box = sandbox();
+  box.global({ hooks: { PreToolUse: { ...filters, command: "true" } } });
+  expect((await box.run(["validate"])).stdout.replace(/\s+/g, " ")).toMatch(finding);
+});
