@@ -11,7 +11,7 @@ const WRAPPERS = ["sudo", "doas", "env", "timeout", "nice", "nohup", "stdbuf", "
 const SHELLS = ["sh", "bash", "dash", "zsh", "ksh"];
 const SUBSTITUTION = /\$\(|`/;
 /** Words that the shell neither runs code for nor redirects by. */
-const PLAIN_WORDS = /(?:2>&1|[\p{L}\w \t./:=@%+,^~*?-]|'[^']*'|"[^"`$\\]*")+/gu;
+const PLAIN_WORDS = /(?:2>&1(?![^\s;&|])|[\p{L}\w \t./:=@%+,^~*?-]|'[^']*'|"[^"`$\\]*")+/gu;
 
 /** Whether a shell text runs any command that fits. Undefined: none in sight does, but a substitution may give one. */
 export function runsAny(pattern: string, text: string): boolean | undefined {

@@ -25,7 +25,8 @@ export const hasKnownKey = (value: JsonObject): boolean => Object.keys(value).so
 export function readAnswer(value: unknown): Result {
   if (!isObject(value)) return failed("malformed", "gave an answer that is not a JSON object");
   const candidate = unify(value);
-  const stray = candidate.decision === "deny" || candidate.halt === true ? undefined : strayRefusal(value);
+  const stray =
+    candidate.decision === "deny" || candidate.halt === true ? undefined : strayRefusal(value, candidate.decision);
   if (stray !== undefined)
     return failed(
       "malformed",
@@ -47,8 +48,8 @@ export function readAnswer(value: unknown): Result {
   return { answer: refusal, warnings: [{ code: "malformed", message: `gave a denial, which stands, but ${problem}` }] };
 }
 
-/** The key of a refusal that would be passed over, as in `"decison": "deny"` or `"block": true`. */
-function strayRefusal(top: JsonObject): string | undefined {
+/** The key of a refusal that would be passed over, as in `"decison": "deny"` or `"block": true`. One that repeats the decision is none. */
+function strayRefusal(top: JsonObject, decision: unknown): string | undefined {
   const unread = Object.entries(top).filter(([key]) => key === "hookSpecificOutput" || !KNOWN_KEYS.has(key));
   const inner = unread.flatMap(([outer, value]) =>
     Object.entries(isObject(value) ? value : {}).filter(
@@ -57,7 +58,7 @@ function strayRefusal(top: JsonObject): string | undefined {
   );
   return [...unread, ...inner].find(
     ([key, value]) =>
-      (typeof value === "string" && /^(deny|block|ask)$/i.test(value)) ||
+      (typeof value === "string" && /^(deny|block|ask)$/i.test(value) && value.toLowerCase() !== decision) ||
       (value === true && /^(deny|denied|block|blocked)$/i.test(key)) ||
       (value === false && /^(allow|allowed)$/i.test(key)),
   )?.[0];

@@ -74,6 +74,7 @@ test.each([
 test.each([
   [{ block: true, decision: "deny" }, "deny"],
   [{ hookSpecificOutput: { permissionDecision: "ask", additionalContext: "block" } }, "ask"],
+  [{ permission: "ask", hookSpecificOutput: { permissionDecision: "ask" } }, "ask"],
   [{ data: { verdict: "deny" }, block: false }, undefined],
 ])("these are not such refusals: %j", (answer, decision) => {
   const { failure, answer: result } = read(answer);

@@ -245,6 +245,7 @@ describe("filters", () => {
     [bash('git status "$(rm -r build)"'), "none"],
     [bash("rm -r $(pwd)"), "none"],
     [bash("git status > notes.txt"), "none"],
+    [bash("git status x2>&1out"), "none"],
     [bash("sudo git status"), "none"],
     [bash("GIT_DIR=x git status"), "none"],
     [edit("src/a.ts"), "allow"],
