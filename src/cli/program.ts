@@ -17,7 +17,7 @@ const GROUPS = {
   "See what they did:": observeCommands,
 };
 
-export function createProgram(): Command {
+function createProgram(): Command {
   const program = new Command("hookrun")
     .description("Write a hook once. It runs in every agent, cannot hang the turn, and never fails silently.")
     .version(version())

@@ -1,6 +1,6 @@
 import type { HookConfig } from "../generated/config.js";
 import { nearMiss } from "../protocol/near-miss.js";
-import { isNameList, parseRule } from "../protocol/patterns.js";
+import { namesIn, parseRule } from "../protocol/patterns.js";
 import type { Checker } from "./check.js";
 
 const TOOLS = ["Bash", "Read", "Write", "Edit"];
@@ -18,7 +18,7 @@ export function checkToolFilters(
   { matcher = "", files = [], if: rule = "" }: Partial<HookConfig>,
   check: Checker,
 ): void {
-  const listed = isNameList(matcher) ? matcher.trim().split(/\s*[|,]\s*/) : [];
+  const listed = namesIn(matcher) ?? [];
   checkNames("matcher", listed, check);
   checkNames("if", [parseRule(rule)?.tool ?? ""], check);
   const globs = [files].flat();

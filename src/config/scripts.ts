@@ -1,13 +1,13 @@
 import { basename, posix } from "node:path";
 import type { Script } from "../protocol/hook.js";
-import { simpleCommands } from "../protocol/shell.js";
+import { SHELLS, simpleCommands } from "../protocol/shell.js";
 
 interface Command {
   command: string;
   args?: string[];
 }
 
-const SHELLS = /^(sh|bash|dash|zsh|ksh|source|\.)$/;
+const SHELL_READERS = [...SHELLS, "source", "."];
 const INTERPRETERS = /^(python[\d.]*|node|deno|bun|tsx|ts-node|ruby|perl|php|lua|pwsh|fish|osascript|Rscript)$/;
 /** Programs that run the command that follows their own options. */
 const WRAPPERS = /^(env|exec|command|nice|nohup|timeout|sudo|xargs|npx|bunx|pnpm|uv|uvx|poetry|pipenv|go)$/;
@@ -68,7 +68,7 @@ function runBy([program, ...args]: string[]): Script[] {
       return SCRIPT_FILE.test(operand) && /^(uv|go)$/.test(name)
         ? [{ path: operand, runner: "other" }]
         : runBy(args.slice(at));
-    if (SHELLS.test(name))
+    if (SHELL_READERS.includes(name))
       return options.some((option) => /^-[a-z]*c/.test(option))
         ? scriptsOf({ command: operand })
         : [{ path: operand, runner: "shell" }];

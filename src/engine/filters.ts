@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from "../protocol/errors.js";
 import type { Hook } from "../protocol/hook.js";
 import { failed, filtered, type Outcome } from "../protocol/outcome.js";
-import { isListed, isNameList } from "../protocol/patterns.js";
+import { namesIn } from "../protocol/patterns.js";
 import { textOf, type Payload } from "../protocol/payload.js";
 import { bounded } from "./bounded.js";
 import type { Scene } from "./call.js";
@@ -15,10 +15,7 @@ export function byMatcher(hook: Hook, payload: Payload, scene: Scene): Outcome |
   const subject = field && (textOf(payload[field]) ?? (field === "agent_type" ? textOf(payload.agent) : undefined));
   try {
     const matches =
-      subject &&
-      (isNameList(matcher)
-        ? isListed(matcher, subject)
-        : bounded(hook, scene, () => new RegExp(matcher).test(subject)));
+      subject && (namesIn(matcher)?.includes(subject) ?? bounded(hook, scene, () => new RegExp(matcher).test(subject)));
     return matches ? undefined : filtered(hook, `matcher ${matcher} does not match`);
   } catch (error) {
     return unevaluable(hook, "matcher", error, scene);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { wildcard } from "../protocol/patterns.js";
-import { simpleCommands } from "../protocol/shell.js";
+import { SHELLS, simpleCommands } from "../protocol/shell.js";
 
 /** Past this, a command is not taken apart. */
 const MAX_CHARS = 100_000;
@@ -8,7 +8,6 @@ const MAX_DEPTH = 3;
 /** How many words after a wrapper may be its own options. */
 const MAX_OPTIONS = 12;
 const WRAPPERS = ["sudo", "doas", "env", "timeout", "nice", "nohup", "stdbuf", "xargs", "command", "exec", "eval"];
-const SHELLS = ["sh", "bash", "dash", "zsh", "ksh"];
 const SUBSTITUTION = /\$\(|`/;
 /** Words that the shell neither runs code for nor redirects by. */
 const PLAIN_WORDS = /(?:2>&1(?![^\s;&|])|[\p{L}\w \t./:=@%+,^~*?-]|'[^']*'|"[^"`$\\]*")+/gu;

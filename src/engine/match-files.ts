@@ -8,24 +8,14 @@ import { filePathOf, type Payload } from "../protocol/payload.js";
 /** No system opens a longer path, and resolving one link by link would take quadratic time. */
 const MAX_PATH_CHARS = 4096;
 
-/** Whether the file of a tool call matches globs from the workspace root, as written or through its links. An approval goes by where the links lead. */
+/** Whether the file of a tool call matches globs from the workspace root, as written or through its links. */
 export function matchesFiles(globs: readonly string[], hook: Hook, payload: Payload): boolean {
   const written = filePathOf(payload);
   if (written === undefined) return false;
   const expand = (text: string) => text.replace(/^~(?=\/)/, () => payload.context.user.home);
   const root = realPath(hook.filesRoot ?? hook.root);
   const path = resolve(payload.cwd, expand(written));
-  const variants =
-    path.length > MAX_PATH_CHARS
-      ? [path]
-      : alwaysAllows(hook)
-        ? [realPath(path)]
-        : [
-            join(realPath(dirname(path)), basename(path)),
-            realPath(path),
-            ...(path.startsWith(root + sep) ? [path] : []),
-          ];
-  return variants.some((file) => {
+  return spellingsOf(path, root, hook).some((file) => {
     const fromRoot = file.startsWith(root + sep) ? relative(root, file) : file;
     // The usual file systems of macOS and Windows ignore case.
     const options = { dot: true, nocase: process.platform !== "linux", windows: process.platform === "win32" };
@@ -33,6 +23,17 @@ export function matchesFiles(globs: readonly string[], hook: Hook, payload: Payl
       picomatch.isMatch(isAbsolute(expand(glob)) ? file : fromRoot, expand(glob).replace(/\/$/, "/**"), options),
     );
   });
+}
+
+/** An approval goes only by where the links lead. */
+function spellingsOf(path: string, root: string, hook: Hook): string[] {
+  if (path.length > MAX_PATH_CHARS) return [path];
+  if (alwaysAllows(hook)) return [realPath(path)];
+  return [
+    join(realPath(dirname(path)), basename(path)),
+    realPath(path),
+    ...(path.startsWith(root + sep) ? [path] : []),
+  ];
 }
 
 /** Resolves the links of as much of a path as exists. */

@@ -1,11 +1,11 @@
-/** As in Claude Code, a matcher of plain names is compared exactly; any other is an unanchored regular expression. */
-export const isNameList = (matcher: string): boolean => /^[\w|, -]+$/.test(matcher);
-
-export const isListed = (names: string, name: string): boolean =>
-  names
+/** The names of a matcher that is compared exactly, as in Claude Code. Any other is an unanchored regular expression. */
+export function namesIn(matcher: string): string[] | undefined {
+  if (!/^[\w|, -]+$/.test(matcher)) return undefined;
+  return matcher
     .replaceAll(",", "|")
     .split("|")
-    .some((listed) => listed.trim() === name);
+    .map((name) => name.trim());
+}
 
 /** The parts of a Claude Code permission rule: `Bash(git push *)`, or a tool alone. */
 export function parseRule(rule: string): { tool: string; pattern?: string } | undefined {

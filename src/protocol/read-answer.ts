@@ -25,8 +25,7 @@ export const hasKnownKey = (value: JsonObject): boolean => Object.keys(value).so
 export function readAnswer(value: unknown): Result {
   if (!isObject(value)) return failed("malformed", "gave an answer that is not a JSON object");
   const candidate = unify(value);
-  const stray =
-    candidate.decision === "deny" || candidate.halt === true ? undefined : strayRefusal(value, candidate.decision);
+  const stray = isRefusal(candidate) ? undefined : strayRefusal(value, candidate.decision);
   if (stray !== undefined)
     return failed(
       "malformed",

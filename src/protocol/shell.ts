@@ -1,5 +1,7 @@
 import parse from "shell-quote/parse.js";
 
+export const SHELLS = ["sh", "bash", "dash", "zsh", "ksh"];
+
 const REDIRECTIONS = new Set([">", ">>", ">|", ">&", "&>", "&>>", "<&", "<>", "<<", "<<-", "<<<"]);
 const KEYWORDS = new Set(["if", "then", "elif", "else", "while", "until", "do", "!", "{", "time"]);
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;

@@ -10,7 +10,7 @@ import type { Store } from "./store.js";
 const BUFFER_BYTES = 2 * MIB;
 
 /** An open file of a journal. It stays readable when it is rotated or removed. */
-export class JournalFile {
+class JournalFile {
   private offset = 0;
 
   constructor(

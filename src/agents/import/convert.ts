@@ -1,6 +1,6 @@
 import { eventNamed } from "../../protocol/events.js";
 import { present, type JsonObject } from "../../protocol/json.js";
-import { isNameList } from "../../protocol/patterns.js";
+import { namesIn } from "../../protocol/patterns.js";
 import type { Adapter } from "../adapter.js";
 import { listOf, objectOf, stringOf } from "../fields.js";
 import type { JsonPath, JsonText } from "../install/json-text.js";
@@ -77,7 +77,7 @@ function matcherOf(matcher: string | undefined, event: string, { tools, partialM
   // Agents ignore a matcher on an event that has nothing to match.
   if (matcher === undefined || matcher === "*" || field === undefined) return undefined;
   if (field !== "tool_name") return matcher === "ToolPermission" ? "permission_prompt" : matcher;
-  const names = isNameList(matcher) ? matcher.split(/\s*[|,]\s*/) : undefined;
+  const names = namesIn(matcher);
   const matches = (tool: string) => (names && !partialMatch ? names.includes(tool) : searches(matcher, tool));
   const renamed = Object.entries(tools).flatMap(([tool, [name]]) => (matches(tool) ? name.split("|") : []));
   const others = (names?.filter((name) => !Object.hasOwn(tools, name)) ?? [matcher]).map((pattern) =>

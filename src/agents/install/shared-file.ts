@@ -65,7 +65,7 @@ export const open = ({ file, comments }: Pick<SharedFile, "file" | "comments">, 
   new JsonText(file, text, comments);
 
 /** Where hookrun's entries are: a whole element, or one handler in a group that holds others too. */
-export function ownEntries(json: JsonText): JsonPath[] {
+function ownEntries(json: JsonText): JsonPath[] {
   return Object.entries(objectOf(json.get(["hooks"]))).flatMap(([event, list]) =>
     listOf(list).flatMap((element, at): JsonPath[] => {
       const { command, hooks } = objectOf(element);

@@ -11,7 +11,7 @@ import type { Config } from "../../../../config/layers.js";
 import { reportOf } from "../../../../protocol/errors.js";
 import { eventKey, eventNamed } from "../../../../protocol/events.js";
 import type { Hook } from "../../../../protocol/hook.js";
-import { isNameList } from "../../../../protocol/patterns.js";
+import { namesIn } from "../../../../protocol/patterns.js";
 import { userStore } from "../../../place.js";
 import { shortPath } from "../../../terminal/style.js";
 import { keepingConnected } from "../install.js";
@@ -90,8 +90,7 @@ function untriggered(adapter: Adapter, { hooks }: Config): Finding[] {
   const lacked = setupOf(adapter).lacksTools ?? [];
   const lackOf = ({ event, matcher }: Hook): string | undefined => {
     if (!raised.includes(eventKey(event))) return `no ${event} event`;
-    const tools =
-      matcher && eventNamed(event).matches === "tool_name" && isNameList(matcher) && matcher.split(/\s*[|,]\s*/);
+    const tools = matcher && eventNamed(event).matches === "tool_name" && namesIn(matcher);
     return tools && tools.every((tool) => lacked.includes(tool)) ? `no ${tools.join(" or ")} tool` : undefined;
   };
   const meant = hooks.filter((hook) => !hook.off && runsIn(hook, adapter.name));
