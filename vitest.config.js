@@ -1,8 +1,11 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/build.ts",
+    // A test mostly waits for the processes that it has started, so there is room for more workers than cores.
+    maxWorkers: availableParallelism() + 1,
     // A choice of agents leaves some suites empty.
     passWithNoTests: "HOOKRUN_TEST_AGENTS" in process.env,
     projects: [

@@ -7,12 +7,19 @@ const { Script } = require("node:vm");
 
 const DIST = path.join(__dirname, "..", "dist", "cli");
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+/** @type {Map<string, { exports: object }>} */
 const loaded = new Map();
 
+/**
+ * @param {string} name
+ * @returns {object}
+ */
 function load(name) {
-  if (loaded.has(name)) return loaded.get(name).exports;
+  const known = loaded.get(name);
+  if (known) return known.exports;
   const chunk = { exports: {} };
   loaded.set(name, chunk);
+  /** @param {string} id */
   const requireChunk = (id) => (id.startsWith("./") ? load(id.slice(2)) : require(id));
   compile(name).runInThisContext()(chunk.exports, requireChunk, chunk, `${DIST}${path.sep}${name}`, DIST);
   return chunk.exports;
@@ -21,11 +28,13 @@ function load(name) {
 /**
  * A cache fits one Node version. The build leaves one beside each chunk; any other Node keeps its own in the user's
  * cache folder. V8 checks only a source's length, so a cache's name holds the build id from the chunk's first line.
+ * @param {string} name
  */
 function compile(name) {
   const filename = `${DIST}${path.sep}${name}`;
   const source = fs.readFileSync(filename, "utf8");
   const cacheName = `${name}.${source.slice(2, source.indexOf("\n"))}.${process.version}-${process.arch}.cache`;
+  /** @param {string} folder */
   const from = (folder) => {
     try {
       const script = new Script(source, { filename, cachedData: fs.readFileSync(`${folder}/${cacheName}`) });
@@ -34,6 +43,7 @@ function compile(name) {
       return undefined;
     }
   };
+  /** @param {string} folder */
   const create = (folder) => {
     try {
       return writeCache(source, filename, path.join(folder, cacheName));
@@ -50,7 +60,12 @@ function userCache() {
   return HOME ? path.join(HOME, ".cache", "hookrun") : DIST;
 }
 
-/** Compiles every function of a chunk, not just those that this call would run, and stores the result. */
+/**
+ * Compiles every function of a chunk, not just those that this call would run, and stores the result.
+ * @param {string} source
+ * @param {string} filename
+ * @param {string} file
+ */
 function writeCache(source, filename, file) {
   const [folder, draft] = [path.dirname(file), `${file}.${process.pid}`];
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });

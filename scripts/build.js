@@ -1,60 +1,82 @@
-// Builds dist/: cli/ (CommonJS chunks with their code caches), lib/ (the ES module library), types/,
-// and module-host.cjs (the program in which a JavaScript plugin runs).
-import { execFileSync } from "node:child_process";
+// Builds dist/, with every dependency bundled: cli/ (CommonJS chunks with their code caches), lib/ (the ES module
+// library), module-host.cjs (the program in which a JavaScript plugin runs), types/ and the licence notices.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
 import launcher from "../bin/hookrun.cjs";
-import { generate } from "./generate.js";
-import { trimPino } from "./trim-pino.js";
-import { licenceNotices } from "./licence-notices.js";
-import { wrapChunks } from "./wrap-chunks.js";
+import { generate } from "./build/generate.js";
+import { licenceNotices } from "./build/licence-notices.js";
+import { wrapChunks } from "./build/wrap-chunks.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
-const { version, dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 await generate(root);
 const buildId = hashOfInputs();
 const stamp = join(dist, "build-id");
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== buildId) await buildAll();
 
+/** The lock file is among the inputs, because the dependencies' code is part of the build. */
 function hashOfInputs() {
-  const hash = createHash("sha256").update(version);
-  for (const folder of ["src", "scripts", "bin"]) {
-    const files = readdirSync(join(root, folder), { recursive: true }).filter((file) => /\.\w+$/.test(file));
-    for (const file of files.sort()) hash.update(file).update(readFileSync(join(root, folder, file)));
-  }
-  return hash.update(JSON.stringify(dependencies)).digest("hex").slice(0, 16);
+  const inFolders = ["src", "scripts", "bin"].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
+      .filter((file) => /\.\w+$/.test(file))
+      .map((file) => join(folder, file)),
+  );
+  const hash = createHash("sha256");
+  for (const file of ["package.json", "package-lock.json", "tsconfig.json", ...inFolders.sort()])
+    hash.update(file).update(readFileSync(join(root, file)));
+  return hash.digest("hex").slice(0, 16);
 }
 
 async function buildAll() {
   rmSync(dist, { recursive: true, force: true });
-  const define = { __VERSION__: JSON.stringify(version), __BUILD_ID__: JSON.stringify(buildId) };
-  const shared = { cwd: root, platform: "node", transform: { define, target: "node20.19" } };
+  const bundles = [await buildCommandLine(), await buildModuleHost(), await buildLibrary()];
+  const modules = bundles.flatMap(({ output }) => output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])));
+  writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices(modules));
+  (await import("./build/published-types.js")).writePublishedTypes(root, join(dist, "types"));
+  writeFileSync(stamp, buildId);
+}
 
-  // Every `import()` in the source becomes a chunk, read on first use.
-  const { output } = await build({
-    ...shared,
-    input: "src/cli/main.ts",
-    // cosmiconfig's loader for TypeScript configs, which hookrun never calls.
+/**
+ * Every `import()` in the source becomes a chunk, which is read on first use.
+ * @param {import("rolldown").BuildOptions} options
+ */
+function bundle(options) {
+  const define = { __VERSION__: JSON.stringify(version), __BUILD_ID__: JSON.stringify(buildId) };
+  return build({
+    cwd: root,
+    platform: "node",
+    transform: { define, target: "node20.19" },
+    // cosmiconfig's optional peer, for configs written in TypeScript. hookrun never runs a config.
     external: ["typescript"],
+    // cosmiconfig requires js-yaml's CommonJS entry. Importing its ES entry beside it would bundle the parser twice.
+    resolve: { alias: { "js-yaml": createRequire(import.meta.url).resolve("js-yaml") } },
+    ...options,
+  });
+}
+
+async function buildCommandLine() {
+  const result = await bundle({
+    input: "src/cli/main.ts",
     preserveEntrySignatures: "allow-extension",
-    plugins: [trimPino(), licenceNotices(), wrapChunks(buildId)],
+    plugins: [wrapChunks(buildId)],
     output: {
       dir: join(dist, "cli"),
       format: "cjs",
       dynamicImportInCjs: false,
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
-      // Modules that a call needs together: one chunk loads faster than several.
+      // Each group holds modules that a call needs together, because one chunk loads faster than several.
       codeSplitting: {
         includeDependenciesRecursively: false,
         groups: [
           { name: "main", tags: ["$initial"] },
-          { name: "agent", test: /src[\\/](agents[\\/][\w-]+|cli[\\/]fire[\\/]agent(-main)?)\.ts$/ },
+          { name: "agent", test: /src[\\/]agents[\\/](common[\\/])?[\w-]+\.ts$/ },
           { name: "output", test: /src[\\/]\w+[\\/](output|read-answer|validate-answer)\.ts$/ },
         ],
       },
@@ -62,18 +84,15 @@ async function buildAll() {
       comments: false,
     },
   });
-  for (const { type, fileName } of output) if (type === "chunk") launcher.compile(fileName);
+  for (const { type, fileName } of result.output) if (type === "chunk") launcher.compile(fileName);
+  return result;
+}
 
-  // Node loads this one itself, so its `import()` of a user's module is a real one.
-  const host = { file: join(dist, "module-host.cjs"), format: "cjs" };
-  await build({ ...shared, input: "src/handlers/module-host.ts", output: host });
+/** Node loads this file itself, so its `import()` of a user's module is a real one. */
+function buildModuleHost() {
+  return bundle({ input: "src/handlers/module/host.ts", output: { file: join(dist, "module-host.cjs"), format: "cjs" } });
+}
 
-  await build({ ...shared, input: "./src/index.ts", external: /^[^./]/, output: { dir: join(dist, "lib") } });
-  const declarations = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck"];
-  const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
-  execFileSync(process.execPath, [tsc, ...declarations, "--outDir", join(dist, "types")], {
-    cwd: root,
-    stdio: "inherit",
-  });
-  writeFileSync(stamp, buildId);
+function buildLibrary() {
+  return bundle({ input: "src/index.ts", output: { dir: join(dist, "lib"), comments: false } });
 }

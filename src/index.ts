@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
+import { messageOf } from "./base/errors.js";
 import { fire as fireCall } from "./engine/fire.js";
-import { HookrunError, messageOf } from "./protocol/errors.js";
+import { HookrunError } from "./protocol/errors.js";
 import type { InputPayload } from "./protocol/payload.js";
 import type { Response } from "./protocol/response.js";
 

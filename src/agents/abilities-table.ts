@@ -1,6 +1,6 @@
 import { eventNamed, EVENTS } from "../protocol/events.js";
 import type { Ability, Adapter } from "./adapter.js";
-import { eventsOf } from "./wires.js";
+import { hookrunEventsOf } from "./events.js";
 
 export interface AbilityRow {
   event: string;
@@ -12,17 +12,17 @@ export interface AbilityRow {
 }
 
 /** Each event that an installed agent raises, with what hooks can do on it: hookrun's events in order, then its own. */
-export function abilityRows({ wires }: Adapter): AbilityRow[] {
-  const rows = Object.entries(wires)
+export function abilityRows({ events }: Adapter): AbilityRow[] {
+  const rows = Object.entries(events)
     .filter(([, { connect }]) => connect !== "never")
-    .flatMap(([native, wire]) =>
-      eventsOf(native, wire).map((event, at) => ({
+    .flatMap(([native, agentEvent]) =>
+      hookrunEventsOf(native, agentEvent).map((event, at) => ({
         event,
         native,
         // What a wire can do is said of its first event. Of a failed tool's, only context remains.
-        can: wire.can.filter((ability) => at === 0 || (ability === "context" && event === "tool-error")),
-        on_demand: wire.connect === "on-demand",
-        custom: wire.event === undefined,
+        can: agentEvent.can.filter((ability) => at === 0 || (ability === "context" && event === "tool-error")),
+        on_demand: agentEvent.connect === "on-demand",
+        custom: agentEvent.event === undefined,
       })),
     );
   const rank = ({ event }: AbilityRow) =>

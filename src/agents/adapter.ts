@@ -1,13 +1,14 @@
+import type { Env } from "../base/env.js";
+import type { JsonObject } from "../base/json.js";
 import type { Overrides } from "../generated/answer.js";
 import type { OverrideKey } from "../protocol/events.js";
-import type { Env } from "../protocol/hook.js";
-import type { JsonObject } from "../protocol/json.js";
+import type { Reply } from "../protocol/reply.js";
 
 /** One thing that an agent can do with a response. `tell` is showing text to the user. */
 export type Ability = "deny" | "ask" | "allow" | "halt" | "context" | "context-on-deny" | "tell" | OverrideKey;
 
 /** One of an agent's own events. */
-export interface Wire {
+export interface AgentEvent {
   /** hookrun's event. Absent where there is no counterpart: then it is a custom event of the agent's name. */
   readonly event?: string;
   /** Other events that `decode` may find it to be. */
@@ -22,7 +23,7 @@ export interface Wire {
 }
 
 /** An event as the agent sent it. */
-export interface Arrival {
+export interface ReceivedEvent {
   /** The agent's name for the event. */
   native: string;
   raw: JsonObject;
@@ -33,7 +34,7 @@ export interface Arrival {
   installed: boolean;
 }
 
-export interface Decoded {
+export interface DecodedEvent {
   /** The fields that differ from the agent's own. */
   payload: JsonObject;
   /** In place of the wire's event. */
@@ -49,7 +50,7 @@ export interface Decoded {
 }
 
 /** A response, cut to what the wire can do. */
-export interface Verdict {
+export interface AgentResponse {
   decision?: "allow" | "ask" | "deny";
   /** Never empty beside a denial, a question or a halt. */
   reason?: string;
@@ -61,17 +62,11 @@ export interface Verdict {
   notice?: string;
 }
 
-export interface Occasion extends Pick<Arrival, "native" | "raw"> {
+export interface AnsweredEvent extends Pick<ReceivedEvent, "native" | "raw"> {
   /** hookrun's name for the wire's event. */
   event: string;
   /** The on-demand events that some hook wants. Absent if no config was read. */
   wanted?: readonly string[];
-}
-
-export interface Encoded {
-  stdout?: string;
-  stderr?: string;
-  exitCode: number;
 }
 
 /** An agent's protocol. What installs it is apart, in setups/, so that a call does not load it. */
@@ -81,16 +76,16 @@ export interface Adapter {
   /** The version that the real-agent tests run. Absent where the adapter rests on documentation. */
   readonly tested?: string;
   /** By the agent's own event names. */
-  readonly wires: Readonly<Record<string, Wire>>;
+  readonly events: Readonly<Record<string, AgentEvent>>;
   /** It runs the entries of an event one after another, each seeing the changes of the last. */
   readonly serial?: true;
   /** It has no command hooks: a generated file in its own process calls hookrun. */
   readonly bridged?: true;
-  projectDir(arrival: Pick<Arrival, "raw" | "env">): string | undefined;
+  projectDir(received: Pick<ReceivedEvent, "raw" | "env">): string | undefined;
   /** Where the payload does not always have a `cwd`. */
-  cwd?(arrival: Pick<Arrival, "raw" | "env">): string | undefined;
-  decode(arrival: Arrival): Decoded;
-  encode(verdict: Verdict, occasion: Occasion): Encoded;
+  cwd?(received: Pick<ReceivedEvent, "raw" | "env">): string | undefined;
+  decode(received: ReceivedEvent): DecodedEvent;
+  encode(response: AgentResponse, occasion: AnsweredEvent): Reply;
   /** Whether a notice can go beside this verdict, where that is not always so. */
-  tells?(verdict: Verdict): boolean;
+  tells?(response: AgentResponse): boolean;
 }

@@ -1,5 +1,5 @@
-import { fingerprint } from "../protocol/fingerprint.js";
-import type { Response } from "../protocol/response.js";
+import { fingerprint } from "../base/fingerprint.js";
+import type { ErrorReport, Warning } from "../protocol/response.js";
 import type { Format, Store } from "../state/store.js";
 
 interface Notices {
@@ -15,13 +15,13 @@ const MAX_REMEMBERED = 100;
 const MAX_WAITING = 20;
 
 /** These describe the setup, not the call, and come with every response until it is mended. */
-const STANDING = ["config", "untrusted", "unapproved", "vanished", "rule", "state", "usage"];
+const SETUP_WARNINGS = ["config", "untrusted", "unapproved", "vanished", "rule", "state", "usage"];
 
-interface Moment {
+interface NoticeOptions {
   store: Store;
   session: string | undefined;
   /** The agent shows a notice on this event. */
-  shows: boolean;
+  canShow: boolean;
   newTurn: boolean;
 }
 
@@ -29,29 +29,30 @@ interface Moment {
  * What to show the user now. A hook's own message is always shown, a warning once a turn, and one about the setup
  * once a session. What cannot be shown on this event waits for the next on which it can.
  */
-export function noticeOf(response: Response, { store, session, shows, newTurn }: Moment): string | undefined {
-  const warnings = [...(response.error ? [response.error] : []), ...response.warnings];
-  const hasNews = warnings.length + response.messages.length > 0;
-  const stored = session !== undefined && (hasNews || shows || newTurn) ? store.read(NOTICES, session) : undefined;
+export function noticeOf(
+  warnings: readonly (Warning | ErrorReport)[],
+  messages: readonly string[],
+  { store, session, canShow, newTurn }: NoticeOptions,
+): string | undefined {
+  const hasNews = warnings.length + messages.length > 0;
+  const stored = session !== undefined && (hasNews || canShow || newTurn) ? store.read(NOTICES, session) : undefined;
   if (!hasNews && !stored) return undefined;
 
   let lines: string[] = [];
   const advance = (before: Notices = { session: [], turn: [], waiting: [] }): Notices => {
     const told = { session: [...before.session], turn: newTurn ? [] : [...before.turn] };
     const news = warnings.filter(({ code, message }) => {
-      const [list, mark] = [STANDING.includes(code) ? told.session : told.turn, fingerprint(message)];
+      const [list, mark] = [SETUP_WARNINGS.includes(code) ? told.session : told.turn, fingerprint(message)];
       return !list.includes(mark) && list.push(mark) > 0;
     });
-    lines = [
-      ...new Set([...before.waiting, ...response.messages, ...news.map(({ message }) => `hookrun: ${message}`)]),
-    ];
+    lines = [...new Set([...before.waiting, ...messages, ...news.map(({ message }) => `hookrun: ${message}`)])];
     return {
       session: told.session.slice(-MAX_REMEMBERED),
       turn: told.turn.slice(-MAX_REMEMBERED),
-      waiting: shows ? [] : lines.slice(-MAX_WAITING),
+      waiting: canShow ? [] : lines.slice(-MAX_WAITING),
     };
   };
   const changed = JSON.stringify(advance(stored)) !== JSON.stringify(stored);
   if (changed && session !== undefined) store.update(NOTICES, session, advance);
-  return (shows && lines.join("\n")) || undefined;
+  return (canShow && lines.join("\n")) || undefined;
 }

@@ -1,21 +1,21 @@
+import type { Env } from "../base/env.js";
+import { isObject } from "../base/json.js";
+import { nearMiss } from "../base/near-miss.js";
 import { HookrunError } from "../protocol/errors.js";
-import type { Env } from "../protocol/hook.js";
-import { isObject } from "../protocol/json.js";
-import { nearMiss } from "../protocol/near-miss.js";
 import type { Adapter } from "./adapter.js";
 
 /** A call loads its own agent's adapter alone. */
 const LOADERS = {
-  "claude-code": async () => (await import("./adapters/claude-code.js")).claudeCode,
-  codex: async () => (await import("./adapters/codex.js")).codex,
-  copilot: async () => (await import("./adapters/copilot.js")).copilot,
-  gemini: async () => (await import("./adapters/gemini.js")).gemini,
-  qwen: async () => (await import("./adapters/qwen.js")).qwen,
-  cursor: async () => (await import("./adapters/cursor.js")).cursor,
-  kiro: async () => (await import("./adapters/kiro.js")).kiro,
-  pi: async () => (await import("./adapters/pi.js")).pi,
-  opencode: async () => (await import("./adapters/opencode.js")).opencode,
-  openclaw: async () => (await import("./adapters/openclaw.js")).openclaw,
+  "claude-code": async () => (await import("./claude-code/adapter.js")).claudeCode,
+  codex: async () => (await import("./codex/adapter.js")).codex,
+  copilot: async () => (await import("./copilot/adapter.js")).copilot,
+  gemini: async () => (await import("./gemini/adapter.js")).gemini,
+  qwen: async () => (await import("./qwen/adapter.js")).qwen,
+  cursor: async () => (await import("./cursor/adapter.js")).cursor,
+  kiro: async () => (await import("./kiro/adapter.js")).kiro,
+  pi: async () => (await import("./pi/adapter.js")).pi,
+  opencode: async () => (await import("./opencode/adapter.js")).opencode,
+  openclaw: async () => (await import("./openclaw/adapter.js")).openclaw,
 };
 
 export type AgentName = keyof typeof LOADERS;

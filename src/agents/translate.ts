@@ -1,19 +1,18 @@
 import { resolve } from "node:path";
-import type { Env } from "../protocol/hook.js";
-import { isObject, present, type JsonObject } from "../protocol/json.js";
+import type { Env } from "../base/env.js";
+import { isObject, stringOf, withoutNullish, type JsonObject } from "../base/json.js";
 import { contextText, type Response } from "../protocol/response.js";
-import type { Adapter, Decoded, Verdict, Wire } from "./adapter.js";
-import { withoutCredentials } from "./credentials.js";
-import { stringOf } from "./fields.js";
-import { wireFor } from "./wires.js";
+import type { Adapter, AgentEvent, AgentResponse, DecodedEvent } from "./adapter.js";
+import { withoutCredentials } from "./common/credentials.js";
+import { findAgentEvent } from "./events.js";
 
 /** An agent's event in hookrun's terms. `wire` is cut to what can be done in this case. */
-export interface Translated extends Omit<Decoded, "cannot"> {
+export interface TranslatedEvent extends Omit<DecodedEvent, "cannot"> {
   native: string;
-  wire: Wire;
+  agentEvent: AgentEvent;
 }
 
-interface Source {
+interface TranslateOptions {
   env: Env;
   /** The folder in which the agent started hookrun. */
   cwd: string;
@@ -21,29 +20,37 @@ interface Source {
 }
 
 /** Keys of an agent's payload that mean something else in hookrun's. They stay in `raw`. */
-const CLASHES = { version: undefined, sequence: undefined, context: undefined, host: undefined, bridge: undefined };
+const CLASHING_KEYS = {
+  version: undefined,
+  sequence: undefined,
+  context: undefined,
+  host: undefined,
+  bridge: undefined,
+};
 
-export function translate(adapter: Adapter, name: string, raw: JsonObject, source: Source): Translated {
-  const [native, wire] = wireFor(adapter, name);
+export function translate(adapter: Adapter, name: string, raw: JsonObject, source: TranslateOptions): TranslatedEvent {
+  const [native, agentEvent] = findAgentEvent(adapter, name);
   const cwd = resolve(source.cwd, adapter.cwd?.({ raw, env: source.env }) ?? stringOf(raw.cwd) ?? ".");
   const { cannot = [], payload, ...decoded } = adapter.decode({ ...source, native, raw, cwd });
-  const can = wire.can.filter((ability) => !cannot.includes(ability) && (ability !== "tool_input" || decoded.restore));
+  const can = agentEvent.can.filter(
+    (ability) => !cannot.includes(ability) && (ability !== "tool_input" || decoded.restore),
+  );
   const clean = withoutCredentials(raw);
   // A bridge's events are objects of its host's, often large, with nothing of Claude Code's payload in them.
-  const inherited = adapter.bridged ? {} : { ...clean, ...CLASHES };
+  const inherited = adapter.bridged ? {} : { ...clean, ...CLASHING_KEYS };
   return {
     ...decoded,
     native,
-    wire: { ...wire, can },
-    payload: present({ ...inherited, ...payload, cwd, raw: clean }),
+    agentEvent: { ...agentEvent, can },
+    payload: withoutNullish({ ...inherited, ...payload, cwd, raw: clean }),
   };
 }
 
 /** What is left of a response once all that this agent cannot do here is taken out. The engine has warned of it. */
-export function verdictOf(
+export function agentResponseOf(
   response: Response,
-  { wire: { can }, restore }: Pick<Translated, "wire" | "restore">,
-): Verdict {
+  { agentEvent: { can }, restore }: Pick<TranslatedEvent, "agentEvent" | "restore">,
+): AgentResponse {
   const decision = response.decision !== "none" && can.includes(response.decision) ? response.decision : undefined;
   const halt = (response.halt && can.includes("halt")) || undefined;
   const { tool_input, ...overrides } = response.overrides;
@@ -54,6 +61,6 @@ export function verdictOf(
       (decision ?? halt) && (response.reason?.trim() || (decision === "allow" ? undefined : "Refused by a hook.")),
     halt,
     context: contextText(response) || undefined,
-    overrides: { ...overrides, ...present({ tool_input: rewritten }) },
+    overrides: { ...overrides, ...withoutNullish({ tool_input: rewritten }) },
   };
 }

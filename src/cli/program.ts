@@ -1,20 +1,48 @@
 import { Command } from "commander";
-import { version } from "../protocol/build.js";
-import { codeOf, reportOf } from "../protocol/errors.js";
-import { agentCommands } from "./commands/agents/index.js";
-import { completionCommand } from "./commands/config/completion.js";
-import { configCommands } from "./commands/config/index.js";
-import { observeCommands } from "./commands/observe/index.js";
-import { runCommands } from "./commands/run/index.js";
+import { codeOf } from "../base/errors.js";
+import { version } from "../base/package.js";
+import { escapeText } from "../base/text.js";
+import { reportOf } from "../protocol/errors.js";
+import { addCommand } from "./commands/add/command.js";
+import { agentsCommand } from "./commands/agents/command.js";
+import { cacheCommand } from "./commands/cache.js";
+import { completionCommand } from "./commands/completion/command.js";
+import { disableCommand, enableCommand } from "./commands/disable.js";
+import { doctorCommand } from "./commands/doctor/command.js";
+import { eventsCommand } from "./commands/events.js";
+import { execCommand } from "./commands/exec/command.js";
+import { importCommand } from "./commands/import/command.js";
+import { initCommand } from "./commands/init.js";
+import { installCommand, uninstallCommand } from "./commands/install/command.js";
+import { listCommand } from "./commands/list/command.js";
+import { logsCommand } from "./commands/logs/command.js";
+import { replayCommand } from "./commands/replay/command.js";
+import { statsCommand } from "./commands/stats/command.js";
 import { superviseCommand } from "./commands/supervise.js";
+import { testCommand } from "./commands/test/command.js";
+import { trustCommand } from "./commands/trust/command.js";
+import { untrustCommand } from "./commands/untrust.js";
+import { validateCommand } from "./commands/validate.js";
+import { fireCommand } from "./fire/command.js";
 import { examples } from "./help.js";
-import { escapeText } from "./terminal/text.js";
 
-const GROUPS = {
-  "Run hooks:": runCommands,
-  "Write and test them:": configCommands,
-  "Connect agents:": agentCommands,
-  "See what they did:": observeCommands,
+/** `fire` is here for help and completion alone: main.ts runs it without loading this file. */
+const COMMANDS_BY_HEADING = {
+  "Run hooks:": [fireCommand, execCommand, cacheCommand],
+  "Write and test them:": [
+    initCommand,
+    addCommand,
+    testCommand,
+    listCommand,
+    eventsCommand,
+    validateCommand,
+    trustCommand,
+    untrustCommand,
+    disableCommand,
+    enableCommand,
+  ],
+  "Connect agents:": [installCommand, uninstallCommand, importCommand, doctorCommand, agentsCommand],
+  "See what they did:": [logsCommand, statsCommand, replayCommand],
 };
 
 function createProgram(): Command {
@@ -23,8 +51,8 @@ function createProgram(): Command {
     .version(version())
     .enablePositionalOptions()
     .addHelpText("after", examples("hookrun init", "hookrun install", "hookrun fire before-tool-call --dry-run"));
-  for (const [heading, commands] of Object.entries(GROUPS)) {
-    for (const command of commands()) program.addCommand(command.helpGroup(heading));
+  for (const [heading, commands] of Object.entries(COMMANDS_BY_HEADING)) {
+    for (const create of commands) program.addCommand(create().helpGroup(heading));
   }
   program.addCommand(completionCommand()).addCommand(superviseCommand(), { hidden: true });
   return withHelpLayout(program);
@@ -53,6 +81,6 @@ export async function main(args: string[]): Promise<void> {
 
 /** Called by the completion scripts. The words are another command line, so commander must not read them. */
 async function printCompletions(words: string[]): Promise<void> {
-  const { complete } = await import("./completion/complete.js");
+  const { complete } = await import("./commands/completion/complete.js");
   for (const line of await complete(createProgram(), words)) console.log(line);
 }

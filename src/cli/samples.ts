@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { JsonObject } from "../protocol/json.js";
+import type { JsonObject } from "../base/json.js";
 
 const PROMPT = "Fix the failing test";
 const MODEL = "sample-model";

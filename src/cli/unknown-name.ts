@@ -1,4 +1,4 @@
-import { nearMiss } from "../protocol/near-miss.js";
+import { nearMiss } from "../base/near-miss.js";
 
 /** Words a name that is not among the known ones, with the likely one or else a hint. */
 export function unknownName(kind: string, name: string, known: readonly string[], hint: string): string {

@@ -14,6 +14,11 @@ export interface Problem extends Partial<Position> {
   hook?: string;
 }
 
+/** Stands in for a config of which nothing can be used. */
+export interface Unusable {
+  problem: Problem;
+}
+
 export type FileProblem = Problem & { file: string };
 
 export type Report = (severity: Problem["severity"], path: Path, message: string, hook?: string) => void;

@@ -1,15 +1,15 @@
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { fingerprint } from "../protocol/fingerprint.js";
+import { fingerprint } from "../base/fingerprint.js";
 import type { Action, Hook, Script, Settings } from "../protocol/hook.js";
-import { expandArguments } from "../protocol/shell-arguments.js";
-import type { Source } from "./discover.js";
-import { ancestry } from "./repository.js";
-import type { HookSpec, ServerSpec } from "./spec.js";
-import type { TrustRecord } from "./trust.js";
+import { expandArguments } from "../shell/expand-arguments.js";
+import type { HookSpec, ServerSpec } from "./compile/spec.js";
+import type { LayerSource } from "./find/discover.js";
+import { ancestry } from "./find/repository.js";
+import type { TrustRecord } from "./trust/record.js";
 
 /** What a layer adds to its specs. */
-export interface Surroundings {
-  source: Source;
+export interface HookOrigin {
+  source: LayerSource;
   file: string;
   settings: Settings;
   home: string;
@@ -23,12 +23,14 @@ export interface Surroundings {
 }
 
 /** Completes a spec: absolute paths, inherited defaults, its MCP server, and the approved digests of its scripts. */
-export function resolveHook({ signature, ...spec }: HookSpec, around: Surroundings): Hook {
-  const { source, file, settings } = around;
-  const expand = expanderOf(around);
+export function resolveHook({ signature, ...spec }: HookSpec, origin: HookOrigin): Hook {
+  const { source, file, settings } = origin;
+  const expand = expanderOf(origin);
   const cwd = spec.cwd === undefined ? source.root : resolve(source.root, expand(spec.cwd));
   const { action, scripts = [] } =
-    spec.action.kind === "mcp" ? connect(spec.action, around.servers) : { action: expandAction(spec.action, expand) };
+    spec.action.kind === "mcp"
+      ? resolveServer(spec.action, origin.servers)
+      : { action: expandAction(spec.action, expand) };
   return {
     ...spec,
     key: fingerprint(
@@ -39,9 +41,9 @@ export function resolveHook({ signature, ...spec }: HookSpec, around: Surroundin
     root: source.root,
     filesRoot: source.filesRoot,
     cwd,
-    env: { ...foldersOf(around), ...spec.env },
+    env: { ...folderVariablesOf(origin), ...spec.env },
     action,
-    scripts: [...scripts, ...spec.scripts.flatMap((script) => resolveScript(script, cwd, expand, around))],
+    scripts: [...scripts, ...spec.scripts.flatMap((script) => resolveScript(script, cwd, expand, origin))],
     timeoutMs: spec.timeoutMs ?? (spec.sink ? settings.sinkTimeoutMs : settings.defaultTimeoutMs),
     cacheTtlMs: spec.cacheTtlMs ?? settings.cacheTtlMs,
     settings,
@@ -49,23 +51,23 @@ export function resolveHook({ signature, ...spec }: HookSpec, around: Surroundin
 }
 
 /** Adds a file's own servers to those around it. Each is resolved, and bound by trust, where it is defined. */
-export function withServers(specs: readonly ServerSpec[], around: Surroundings): Surroundings {
-  if (specs.length === 0) return around;
-  const expand = expanderOf(around);
+export function withServers(specs: readonly ServerSpec[], origin: HookOrigin): HookOrigin {
+  if (specs.length === 0) return origin;
+  const expand = expanderOf(origin);
   const own = specs.map(({ name, server, scripts }): ServerSpec => {
     if ("url" in server) return { name, server, scripts };
-    const cwd = resolve(around.source.root, expand(server.cwd ?? "."));
+    const cwd = resolve(origin.source.root, expand(server.cwd ?? "."));
     const env = Object.fromEntries(Object.entries(server.env).map(([key, value]) => [key, expand(value)]));
     return {
       name,
       server: { command: expand(server.command), args: expandArguments(server.args, expand), env, cwd },
-      scripts: scripts.flatMap((script) => resolveScript(script, cwd, expand, around)),
+      scripts: scripts.flatMap((script) => resolveScript(script, cwd, expand, origin)),
     };
   });
-  return { ...around, servers: [...own, ...around.servers] };
+  return { ...origin, servers: [...own, ...origin.servers] };
 }
 
-function connect(
+function resolveServer(
   action: Action & { kind: "mcp" },
   servers: readonly ServerSpec[],
 ): { action: Action; scripts?: Script[] } {
@@ -75,7 +77,7 @@ function connect(
   return { action: { kind: "invalid", problem: `mcpServers has no valid server "${action.server}". Add it${known}.` } };
 }
 
-export const foldersOf = ({ source, file, plugin }: Surroundings): Record<string, string> => ({
+export const folderVariablesOf = ({ source, file, plugin }: HookOrigin): Record<string, string> => ({
   HOOKRUN_PROJECT_DIR: source.root,
   CLAUDE_PROJECT_DIR: source.root,
   HOOKRUN_CONFIG_DIR: dirname(file),
@@ -90,10 +92,10 @@ export const foldersOf = ({ source, file, plugin }: Surroundings): Record<string
 type Expand = (text: string) => string;
 
 /** Fills in `~/` and the variables that name folders. Nothing from a payload is among them. */
-export function expanderOf(around: Surroundings): Expand {
+export function expanderOf(origin: HookOrigin): Expand {
   return (text) =>
     text.replace(/^~(?=\/|$)|\$\{(\w+)\}|\$(\w+)/g, (whole, braced?: string, bare?: string) => {
-      const variables: Record<string, string> = { ...foldersOf(around), HOME: around.home };
+      const variables: Record<string, string> = { ...folderVariablesOf(origin), HOME: origin.home };
       const name = braced ?? bare ?? "HOME";
       return Object.hasOwn(variables, name) ? (variables[name] ?? whole) : whole;
     });
@@ -105,7 +107,7 @@ function expandAction(action: Action, expand: Expand): Action {
   return { ...action, command: expand(action.command), args: expandArguments(action.args, expand) };
 }
 
-function resolveScript(script: Script, cwd: string, expand: Expand, around: Surroundings): Script[] {
+function resolveScript(script: Script, cwd: string, expand: Expand, origin: HookOrigin): Script[] {
   const gitRoot = () => ancestry(cwd).findLast(({ top }) => top)?.path ?? cwd;
   const written = script.path.replace("${PWD}", ".");
   // What only the running shell can work out is neither bound nor checked.
@@ -118,15 +120,15 @@ function resolveScript(script: Script, cwd: string, expand: Expand, around: Surr
   )
     return [];
   const path = resolve(cwd, expand(written).replace("${HOOKRUN_GIT_ROOT}", gitRoot));
-  return [isElsewhere(written, path, around) ? { ...script, path } : bind({ ...script, path }, around)];
+  return [isElsewhere(written, path, origin) ? { ...script, path } : bindToTrust({ ...script, path }, origin)];
 }
 
 /** Whether a path names a file of the user's own, outside the workspace. */
-export const isElsewhere = (written: string, path: string, { source }: Surroundings): boolean =>
+export const isElsewhere = (written: string, path: string, { source }: HookOrigin): boolean =>
   (isAbsolute(written) || /^(~|\$\{?HOME\b)/.test(written)) && !path.startsWith(source.root + sep);
 
 /** Ties a script, by its absolute path, to its approved versions. */
-export function bind(script: Script, { source, record, bound, plugin }: Surroundings): Script {
+export function bindToTrust(script: Script, { source, record, bound, plugin }: HookOrigin): Script {
   if (!source.needsTrust) return script;
   if (plugin?.elsewhere && !script.path.startsWith(source.root + sep)) return script;
   bound.add(script.path);

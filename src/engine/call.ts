@@ -1,16 +1,22 @@
-import type { Config } from "../config/layers.js";
-import type { Abilities } from "../protocol/abilities.js";
-import type { EventSpec } from "../protocol/events.js";
-import type { Env, Hook } from "../protocol/hook.js";
+import { monotonicMs } from "../base/duration.js";
+import type { Env } from "../base/env.js";
+import { randomId } from "../base/fingerprint.js";
+import { objectOf } from "../base/json.js";
+import type { Signal } from "../base/signal.js";
+import type { Config } from "../config/load.js";
+import { fullAbilities, type Abilities } from "../protocol/abilities.js";
+import { eventNamed, type EventSpec } from "../protocol/events.js";
+import type { Hook } from "../protocol/hook.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { InputPayload } from "../protocol/payload.js";
 import type { Response } from "../protocol/response.js";
-import type { Signal } from "../protocol/signal.js";
-import type { Session } from "../state/session.js";
-import type { Store } from "../state/store.js";
+import { stateFolder } from "../state/folders.js";
+import { Session } from "../state/session.js";
+import { Store } from "../state/store.js";
+import { BackgroundQueue } from "./background/queue.js";
 
 /** One event to fire, with all that the engine may know of the world. */
-export interface Call {
+export interface CallRequest {
   /** Any name or alias. */
   event: string;
   /** Unchecked. An Error stands for a payload that could not be read. */
@@ -48,8 +54,8 @@ export interface Call {
 }
 
 /** The response, and what a view or a test may want to know of how it came about. */
-export interface Fired {
-  response: Response;
+export interface CallResult {
+  response: Readonly<Response>;
   outcomes: Outcome[];
   /** Absent if it could not be loaded. */
   config?: Config;
@@ -57,16 +63,43 @@ export interface Fired {
   input?: InputPayload;
 }
 
-/** What the steps of one call share. */
-export interface Scene extends Pick<Call, "env" | "deadlineMs" | "signal" | "onProgress"> {
+/** A request that is being served: what every stage may use. */
+export interface Call extends Pick<CallRequest, "env" | "signal"> {
+  request: CallRequest;
   runId: string;
   event: EventSpec;
   abilities: Abilities;
   store: Store;
   session: Session;
+  /** Takes the work that no agent waits for. */
+  background: BackgroundQueue;
+  /** The supervisor is serving this call, so no agent is waiting for it. */
+  inBackground: boolean;
   now: () => number;
   /** On the monotonic clock. */
   startedAt: number;
-  /** This is the supervisor: no agent is waiting. */
-  background: boolean;
 }
+
+/** Fills in a request's defaults. It reads nothing from disk, and checks nothing. */
+export function startCall(request: CallRequest): Call {
+  const { env, signal, now = Date.now } = request;
+  const runId = randomId();
+  const event = eventNamed(request.event);
+  const store = request.store ?? new Store(stateFolder(env), request.dryRun);
+  return {
+    request,
+    env,
+    signal,
+    runId,
+    event,
+    abilities: request.abilities ?? fullAbilities(event),
+    store,
+    session: new Session(store, event.name, objectOf(request.payload)),
+    background: new BackgroundQueue(env, store, runId),
+    inBackground: false,
+    now,
+    startedAt: monotonicMs(),
+  };
+}
+
+export const isDisabled = (env: Env): boolean => !["", "0", "false"].includes(env.HOOKRUN_DISABLE?.toLowerCase() ?? "");

@@ -1,15 +1,16 @@
-import { monotonic } from "../protocol/duration.js";
+import { monotonicMs } from "../base/duration.js";
 import { eventKey } from "../protocol/events.js";
-import type { Hook } from "../protocol/hook.js";
-import type { Scene } from "./call.js";
+import type { Settings } from "../protocol/hook.js";
+import type { Call } from "./call.js";
 
-/** The smaller of the call's deadline and that of the hook's layer. Both count from the start of the call. */
-export function deadlineOf(hook: Hook, scene: Scene): number {
-  if (scene.background) return Infinity;
-  const { deadlinesMs } = hook.settings;
-  const key = eventKey(scene.event.name);
+/** The smaller of the call's deadline and that of a layer, in milliseconds from the start of the call. */
+export function deadlineOf({ deadlinesMs }: Settings, call: Call): number {
+  if (call.inBackground) return Infinity;
+  const key = eventKey(call.event.name);
   const ofLayer = Object.hasOwn(deadlinesMs, key) ? deadlinesMs[key] : deadlinesMs["*"];
-  return Math.min(ofLayer ?? Infinity, scene.deadlineMs ?? Infinity);
+  return Math.min(ofLayer ?? Infinity, call.request.deadlineMs ?? Infinity);
 }
 
-export const timeLeft = (hook: Hook, scene: Scene): number => scene.startedAt + deadlineOf(hook, scene) - monotonic();
+export const timeLeft = (settings: Settings, call: Call): number => deadlineOf(settings, call) - timeSinceStart(call);
+
+export const timeSinceStart = ({ startedAt }: Call): number => monotonicMs() - startedAt;

@@ -1,9 +1,9 @@
+import { textOf } from "../base/json.js";
 import type { Settings } from "../protocol/hook.js";
-import type { Outcome } from "../protocol/outcome.js";
-import { textOf, type InputPayload } from "../protocol/payload.js";
+import { reasonOf, type Outcome } from "../protocol/outcome.js";
+import type { InputPayload } from "../protocol/payload.js";
 import type { Response } from "../protocol/response.js";
 import type { CallLine, HookLine, LineContext, LogEntry } from "../state/log.js";
-import { reasonOf } from "./merge.js";
 
 /** A caller's text, cut so that it cannot swell the log. */
 const label = (value: unknown): string | undefined => textOf(value)?.slice(0, 200);
@@ -19,13 +19,13 @@ export function lineContext(runId: string, event: string, payload: InputPayload)
 }
 
 export function callEntry(
-  response: Response,
+  merged: Pick<Response, "decision" | "halt" | "duration_ms" | "error" | "warnings" | "context">,
   context: LineContext,
   cwd: string | undefined,
   settings: Settings,
 ): LogEntry<CallLine> {
-  const { decision, halt, duration_ms, error, warnings } = response;
-  const context_chars = response.context.reduce((sum, { text }) => sum + text.length, 0);
+  const { decision, halt, duration_ms, error, warnings } = merged;
+  const context_chars = merged.context.reduce((sum, { text }) => sum + text.length, 0);
   const codes = [...new Set(warnings.map(({ code }) => code))];
   return {
     line: {

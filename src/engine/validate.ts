@@ -1,16 +1,16 @@
 import { basename, isAbsolute, normalize } from "node:path";
-import type { Place } from "../config/discover.js";
-import { loadConfig, type Layer } from "../config/layers.js";
+import type { ConfigLocation } from "../config/find/discover.js";
+import { loadConfig, type Layer } from "../config/load.js";
 import type { FileProblem, Problem } from "../config/problem.js";
-import { defectOf } from "../handlers/diagnose.js";
+import { defectOf } from "../handlers/process/diagnose.js";
 import { stateFolder } from "../state/folders.js";
 import { Store } from "../state/store.js";
 
 export type { FileProblem };
 
 /** Every problem of the configs of a place as they are on disk, trusted or not. It runs nothing and changes no state. */
-export async function validate(place: Place): Promise<{ layers: Layer[]; problems: FileProblem[] }> {
-  const { layers } = await loadConfig({ ...place, trust: true }, new Store(stateFolder(place.env), true));
+export async function validate(location: ConfigLocation): Promise<{ layers: Layer[]; problems: FileProblem[] }> {
+  const { layers } = await loadConfig({ ...location, trust: true }, new Store(stateFolder(location.env), true));
   return { layers, problems: layers.flatMap(problemsOf) };
 }
 

@@ -1,33 +1,36 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, isAbsolute } from "node:path";
-import { codeOf, messageOf } from "../protocol/errors.js";
-import type { Env } from "../protocol/hook.js";
+import type { Env } from "../base/env.js";
+import { codeOf, messageOf } from "../base/errors.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
-import { failed, type Result } from "../protocol/outcome.js";
+import { failed, type AttemptResult } from "../protocol/outcome.js";
 import type { Handler } from "./handler.js";
-import { supervise, type Launch } from "./process.js";
+import { runProcess, type Launch } from "./process/supervise.js";
 
 let direct: Promise<{ spawn: Launch }> | undefined;
 
-export const runCommand: Handler<"command"> = async (action, { hook, env, input, signal, background }) => {
+export const runCommand: Handler<"command"> = async (action, { hook, env, input, signal, inBackground }) => {
   const [program, ...args] = action.args
     ? [action.command, ...action.args]
     : shellLine(action.shell ?? defaultShell(env), action.command);
   const launch: Launch =
-    background || process.platform === "win32"
-      ? (await import("./launch-execa.js")).launch
+    inBackground || process.platform === "win32"
+      ? (await import("./process/launch-execa.js")).launch
       : (await (direct ??= import("node:child_process"))).spawn;
   const keepStdout = hook.output === "auto" || hook.output === "context";
-  const ended = await supervise(launch, { program, args, cwd: hook.cwd, env, input: input(), keepStdout, signal });
+  const ended = await runProcess(launch, { program, args, cwd: hook.cwd, env, input: input(), keepStdout, signal });
   if (ended.overflowed) return failed("oversized", `printed more than ${LIMITS.answerBytes / MIB} MiB`);
   if (ended.error) {
-    const { explainLaunch } = await import("./diagnose.js");
+    const { explainLaunch } = await import("./process/diagnose.js");
     return explainLaunch(hook, program, codeOf(ended.error) ?? messageOf(ended.error));
   }
-  const trace: Result = { exitCode: typeof ended.exit === "number" ? ended.exit : undefined, stderr: ended.stderr };
+  const trace: AttemptResult = {
+    exitCode: typeof ended.exit === "number" ? ended.exit : undefined,
+    stderr: ended.stderr,
+  };
   // A shell can get through a script with CRLF line ends and exit 0, with every comparison in it false.
   const suspect = !signal.aborted && hook.scripts.some(({ runner }) => ended.exit !== 0 || runner === "shell");
-  const diagnosis = suspect ? (await import("./diagnose.js")).diagnose(hook, ended) : undefined;
+  const diagnosis = suspect ? (await import("./process/diagnose.js")).diagnose(hook, ended) : undefined;
   if (diagnosis) return { ...trace, ...diagnosis };
   if (ended.exit === 0 && ended.stdout === "") return { ...trace, answer: {} };
   return { ...trace, ...(await import("../protocol/output.js")).readOutput(hook, ended) };

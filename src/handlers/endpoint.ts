@@ -1,6 +1,7 @@
-import type { Endpoint, Env } from "../protocol/hook.js";
-import { failed, type Result } from "../protocol/outcome.js";
-import { BRACED_VARIABLE, HEADER_VARIABLE, replaceVariables } from "../protocol/variables.js";
+import type { Env } from "../base/env.js";
+import { BRACED_VARIABLE, HEADER_VARIABLE, replaceVariables } from "../base/variables.js";
+import type { Endpoint } from "../protocol/hook.js";
+import { failed, type AttemptResult } from "../protocol/outcome.js";
 
 /** Fills environment variables into what a hook sends, and keeps their values out of what it reports. */
 export class Variables {
@@ -22,7 +23,7 @@ export class Variables {
     });
 
   /** The failure of a hook that has named a variable that is not set. */
-  missing(): Result | undefined {
+  missing(): AttemptResult | undefined {
     return this.unset === undefined
       ? undefined
       : failed(
@@ -42,13 +43,13 @@ export class Variables {
   }
 }
 
-export interface Target {
+export interface HttpTarget {
   url: URL;
   headers: Record<string, string>;
 }
 
 /** The address and headers to send, or the failure that keeps them from being sent. */
-export function targetOf(endpoint: Endpoint, variables: Variables): Target | Result {
+export function targetOf(endpoint: Endpoint, variables: Variables): HttpTarget | AttemptResult {
   const address = variables.fill(endpoint.url);
   const headers = Object.entries(endpoint.headers).map(
     ([name, value]) => [name, variables.fill(value, HEADER_VARIABLE).trim()] as const,

@@ -1,12 +1,12 @@
 import type { IncomingMessage } from "node:http";
+import { codeOf } from "../base/errors.js";
+import { version } from "../base/package.js";
+import { abortSignalOf } from "../base/signal.js";
 import { isRefusal } from "../protocol/answer.js";
-import { version } from "../protocol/build.js";
-import { codeOf } from "../protocol/errors.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
 import { failed } from "../protocol/outcome.js";
 import { readText } from "../protocol/output.js";
-import { abortSignalOf } from "../protocol/signal.js";
-import { targetOf, Variables, type Target } from "./endpoint.js";
+import { targetOf, Variables, type HttpTarget } from "./endpoint.js";
 import type { Handler } from "./handler.js";
 
 /** By its text, because many servers label any string text/html. */
@@ -34,7 +34,7 @@ export const postPayload: Handler<"http"> = async (action, { hook, env, input, s
 };
 
 /** Not `fetch`, which takes several times as long to load. */
-async function post({ url, headers }: Target, body: Buffer, signal: AbortSignal): Promise<IncomingMessage> {
+async function post({ url, headers }: HttpTarget, body: Buffer, signal: AbortSignal): Promise<IncomingMessage> {
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const ours = {
     "content-type": "application/json",

@@ -26,6 +26,6 @@ export function fullAbilities(event: EventSpec): Abilities {
     overrides: event.overrides,
     context: true,
     contextOnDeny: true,
-    lateContext: event.opens === true,
+    lateContext: event.leadsToModelCall === true,
   };
 }

@@ -1,6 +1,6 @@
+import { nearMiss } from "../base/near-miss.js";
 import type { Overrides } from "../generated/answer.js";
 import { HookrunError } from "./errors.js";
-import { nearMiss } from "./near-miss.js";
 
 export type OverrideKey = keyof Overrides;
 
@@ -18,11 +18,11 @@ export interface EventSpec {
   /** Plain stdout is context. */
   readonly plainContext?: true;
   /** The event leads to a model call, so it takes late context, and none at all once it is denied. */
-  readonly opens?: true;
+  readonly leadsToModelCall?: true;
   /** A tool waits for the verdict: a payload is required, and no hook is paused. */
-  readonly gate?: true;
+  readonly gatesTool?: true;
   /** A denial keeps the agent working. */
-  readonly stop?: true;
+  readonly isStop?: true;
   /** Answers change nothing. */
   readonly observer?: true;
   readonly custom?: true;
@@ -39,7 +39,7 @@ export const EVENTS: readonly EventSpec[] = [
     overrides: SYSTEM_PROMPT,
     matches: "source",
     plainContext: true,
-    opens: true,
+    leadsToModelCall: true,
   },
   {
     name: "user-prompt-submit",
@@ -57,7 +57,7 @@ export const EVENTS: readonly EventSpec[] = [
     deny: "drop the prompt",
     overrides: ["prompt", ...SYSTEM_PROMPT],
     plainContext: true,
-    opens: true,
+    leadsToModelCall: true,
   },
   {
     name: "before-llm-call",
@@ -65,7 +65,7 @@ export const EVENTS: readonly EventSpec[] = [
     deny: "skip the call",
     overrides: ["prompt", ...SYSTEM_PROMPT, "model", "tools"],
     matches: "model",
-    opens: true,
+    leadsToModelCall: true,
   },
   {
     name: "after-llm-call",
@@ -88,7 +88,7 @@ export const EVENTS: readonly EventSpec[] = [
     deny: "refuse the tool",
     overrides: ["tool_input"],
     matches: "tool_name",
-    gate: true,
+    gatesTool: true,
   },
   {
     name: "permission-request",
@@ -97,7 +97,7 @@ export const EVENTS: readonly EventSpec[] = [
     deny: "refuse the approval",
     overrides: [],
     matches: "tool_name",
-    gate: true,
+    gatesTool: true,
   },
   {
     name: "after-tool-call",
@@ -127,7 +127,7 @@ export const EVENTS: readonly EventSpec[] = [
     aliases: ["AfterAgent", "agentStop", "agent_before_settle", "session.idle", "before_agent_finalize"],
     deny: "keep working",
     overrides: ["last_assistant_message"],
-    stop: true,
+    isStop: true,
   },
   {
     name: "subagent-start",
@@ -144,7 +144,7 @@ export const EVENTS: readonly EventSpec[] = [
     deny: "keep working",
     overrides: ["last_assistant_message"],
     matches: "agent_type",
-    stop: true,
+    isStop: true,
   },
   {
     name: "before-compact",
@@ -182,18 +182,18 @@ export const EVENTS: readonly EventSpec[] = [
 ];
 
 /** Event names compare without regard to case, `-` and `_`. */
-export const fold = (name: string): string => name.toLowerCase().replaceAll("-", "").replaceAll("_", "");
+export const normalizeName = (name: string): string => name.toLowerCase().replaceAll("-", "").replaceAll("_", "");
 
 const BY_NAME = new Map(
   EVENTS.flatMap((event) =>
-    [event.name, event.claudeName ?? event.name, ...event.aliases].map((name) => [fold(name), event]),
+    [event.name, event.claudeName ?? event.name, ...event.aliases].map((name) => [normalizeName(name), event]),
   ),
 );
 
 /** The known event of this name or alias, else a custom one. */
 export function eventNamed(name: string): EventSpec {
   return (
-    BY_NAME.get(fold(name)) ?? {
+    BY_NAME.get(normalizeName(name)) ?? {
       name,
       aliases: [],
       deny: "the caller decides",
@@ -206,12 +206,12 @@ export function eventNamed(name: string): EventSpec {
 }
 
 /** The same for every spelling and alias of one event. */
-export const eventKey = (name: string): string => fold(eventNamed(name).name);
+export const eventKey = (name: string): string => normalizeName(eventNamed(name).name);
 
 /** The known event that this name is a slip for. */
 export function misspeltEvent(name: string): EventSpec | undefined {
-  if (BY_NAME.has(fold(name))) return undefined;
-  const typed = fold(name.trim());
+  if (BY_NAME.has(normalizeName(name))) return undefined;
+  const typed = normalizeName(name.trim());
   const mixed = typed.replace(/^(?:(pre|before)|post|after)tool(use|call)?$/, (_, early) =>
     early ? "pretooluse" : "posttooluse",
   );
@@ -221,7 +221,8 @@ export function misspeltEvent(name: string): EventSpec | undefined {
 
 /** Like `eventNamed`, but refuses a near miss: taken as a custom event, it would skip every guard. */
 export function resolveEvent(name: string): EventSpec {
-  if (fold(name.trim()) === "") throw new HookrunError("usage", "The event has no name. `hookrun events` lists them.");
+  if (normalizeName(name.trim()) === "")
+    throw new HookrunError("usage", "The event has no name. `hookrun events` lists them.");
   const meant = misspeltEvent(name);
   if (meant)
     throw new HookrunError("usage", `Unknown event ${JSON.stringify(name)}. Did you mean ${spellings(meant)}?`);
@@ -232,4 +233,4 @@ export const spellings = ({ name, claudeName }: EventSpec): string => (claudeNam
 
 /** Whether an answer on this event may be reused for another call. */
 export const isCacheable = (event: EventSpec): boolean =>
-  !event.stop && (event.matches !== "tool_name" || event.custom === true);
+  !event.isStop && (event.matches !== "tool_name" || event.custom === true);

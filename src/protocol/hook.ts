@@ -1,10 +1,9 @@
+import type { JsonObject } from "../base/json.js";
 import type { Answer } from "../generated/answer.js";
 import type { HookConfig, SettingsConfig } from "../generated/config.js";
-import type { JsonObject } from "./json.js";
-import type { Failure } from "./outcome.js";
+import type { Failure } from "./failure.js";
 
 export type Scope = "global" | "workspace";
-export type Env = Readonly<Record<string, string | undefined>>;
 
 /** An HTTP address and its headers. Variables in them are filled in for each request, so no record holds their values. */
 export interface Endpoint {
@@ -117,29 +116,6 @@ export interface Hook {
 }
 
 export const isCritical = (hook: Pick<Hook, "fallback">): boolean => hook.fallback === "error";
-
-/** What a hook does, on one line. */
-export function describeAction(action: Action): string {
-  switch (action.kind) {
-    case "command":
-      return commandLine(action);
-    case "http":
-      return `POST ${action.url}`;
-    case "mcp": {
-      const server = action.via && ` (${"url" in action.via ? action.via.url : commandLine(action.via)})`;
-      return `mcp ${action.tool} ${JSON.stringify(action.arguments)} on ${action.server}${server ?? ""}`;
-    }
-    case "module":
-      return `module ${action.file}`;
-    case "answer":
-      return `answer ${JSON.stringify(action.answer)}`;
-    case "invalid":
-      return `invalid: ${action.problem}`;
-  }
-}
-
-const commandLine = ({ command, args = [] }: { command: string; args?: string[] }): string =>
-  [command, ...args.map((arg) => JSON.stringify(arg))].join(" ");
 
 /** Its filters alone decide what is approved, so they must match beyond doubt. */
 export const alwaysAllows = ({ action }: Hook): boolean =>

@@ -10,3 +10,9 @@ export const LIMITS = {
   /** The longest delay that a Node timer can hold. */
   durationMs: 2 ** 31 - 1,
 } as const;
+
+/** Whether a value nests past the limit. Such a value can overflow the stack of whatever serialises it. */
+export function isTooDeep(value: unknown, room: number = LIMITS.depth): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return room === 0 || Object.values(value).some((child) => isTooDeep(child, room - 1));
+}

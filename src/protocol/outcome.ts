@@ -1,17 +1,10 @@
-import type { Answer } from "../generated/answer.js";
 import type { Warning, WarningCode } from "../generated/response.js";
+import type { Answer } from "./answer.js";
+import type { Failure } from "./failure.js";
 import type { Hook } from "./hook.js";
 
-export interface Failure {
-  code: WarningCode;
-  /** Completes "Hook X …". It is logged and may reach the model, so it holds no hook output and no hint. */
-  cause: string;
-  /** What the hook printed, or how to recover. For the user alone. */
-  detail?: string;
-}
-
 /** What a handler makes of one attempt. */
-export interface Result {
+export interface AttemptResult {
   answer?: Answer;
   failure?: Failure;
   warnings?: Warning[];
@@ -20,7 +13,7 @@ export interface Result {
   stderr?: string;
 }
 
-interface Common extends Omit<Result, "answer"> {
+interface OutcomeFields extends Omit<AttemptResult, "answer"> {
   hook: Hook;
   /** What the hook adds to the response, its fallback applied. */
   answer: Answer;
@@ -37,7 +30,7 @@ interface Common extends Omit<Result, "answer"> {
   part?: number;
 }
 
-export type Outcome = Common &
+export type Outcome = OutcomeFields &
   (
     | { status: "ok" | "cached" | "background" | "planned" }
     | { status: "failed" | "timeout"; failure: Failure }
@@ -55,8 +48,11 @@ export const filtered = (hook: Hook, reason: string): Outcome => ({
   filtered: true,
 });
 
-export const failed = (code: WarningCode, cause: string, detail?: string): Result => ({
+export const failed = (code: WarningCode, cause: string, detail?: string): AttemptResult => ({
   failure: { code, cause, detail },
 });
 
 export const didRun = ({ status }: Outcome): boolean => status !== "skipped" && status !== "background";
+
+export const reasonOf = (outcome: Outcome): string | undefined =>
+  outcome.status === "skipped" ? outcome.reason : outcome.failure?.cause;

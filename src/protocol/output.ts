@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
+import { isObject, tryParse } from "../base/json.js";
 import { isRefusal } from "./answer.js";
 import { eventNamed } from "./events.js";
 import type { Hook } from "./hook.js";
-import { isObject, tryParse } from "./json.js";
-import { failed, type Result } from "./outcome.js";
+import { failed, type AttemptResult } from "./outcome.js";
 import { hasKnownKey, readAnswer } from "./read-answer.js";
 
 /** What a process, or anything that answers like one, left behind. */
@@ -16,13 +16,13 @@ export interface Output {
   exit: number | string;
 }
 
-type Reader = Pick<Hook, "output" | "event">;
+type ReadOptions = Pick<Hook, "output" | "event">;
 
 const STARTS_LIKE_JSON = /^(\{|\[\s*[{"])/;
 const CHECK_REASON_CHARS = 4000;
 
 /** Reads output by the hook's `output` mode and its exit code. */
-export function readOutput(hook: Reader, output: Output): Result {
+export function readOutput(hook: ReadOptions, output: Output): AttemptResult {
   const { exit } = output;
   if (hook.output === "ignore") return exit === 0 ? { answer: {} } : crash(output);
   if (hook.output === "check") {
@@ -42,7 +42,7 @@ export function readOutput(hook: Reader, output: Output): Result {
 }
 
 /** Reads the text of a successful hook: nothing, plain text, or one JSON object. */
-export function readText(hook: Reader, printed: string): Result {
+export function readText(hook: ReadOptions, printed: string): AttemptResult {
   const text = printed.trim();
   if (text === "") return { answer: {} };
   const likeJson = STARTS_LIKE_JSON.test(text);
@@ -84,7 +84,7 @@ function buriedAnswers(text: string) {
 /** Spares a flood of JSON log lines from being parsed one by one. */
 const VERDICT_KEY = /"(decision|permissionDecision|halt|continue|overrides|updatedInput|tool_input)"/;
 
-function crash({ exit, stderr }: Output): Result {
+function crash({ exit, stderr }: Output): AttemptResult {
   const detail = stripVTControlCharacters(stderr).trim().slice(-500) || undefined;
   if (typeof exit === "string") return failed("crash", `was killed by ${exit}`, detail);
   if (exit === 127) return failed("launch", "could not start: a command was not found (exit code 127)", detail);

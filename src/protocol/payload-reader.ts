@@ -1,4 +1,5 @@
-import { HookrunError, messageOf } from "./errors.js";
+import { messageOf } from "../base/errors.js";
+import { HookrunError } from "./errors.js";
 import { LIMITS, MIB } from "./limits.js";
 import { tooDeep } from "./payload.js";
 

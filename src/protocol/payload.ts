@@ -1,8 +1,8 @@
+import { isObject, textOf, type JsonObject } from "../base/json.js";
 import type { InputPayload } from "../generated/payload.js";
 import { isInputPayload } from "../generated/validate-payload.js";
 import { HookrunError } from "./errors.js";
-import { isObject, isTooDeep, type JsonObject } from "./json.js";
-import { LIMITS } from "./limits.js";
+import { isTooDeep, LIMITS } from "./limits.js";
 
 export type { InputPayload };
 
@@ -53,12 +53,10 @@ export function checkPayload(value: unknown): InputPayload {
 export const tooDeep = (): HookrunError =>
   new HookrunError("payload-too-large", `The payload is nested more than ${LIMITS.depth} deep.`);
 
-/** A string or number field as text; undefined if it is empty or of another type. */
-export const textOf = (value: unknown): string | undefined =>
-  (typeof value === "string" && value !== "") || typeof value === "number" ? String(value) : undefined;
-
 /** The file that a tool call is about, as the caller wrote it. */
 export function filePathOf(payload: InputPayload): string | undefined {
   const input = isObject(payload.tool_input) ? payload.tool_input : {};
   return textOf(input.file_path ?? input.notebook_path ?? payload.file_path);
 }
+
+export const DEFAULT_HOST = "cli";

@@ -1,8 +1,8 @@
+import { isObject, withoutNullish, type JsonObject } from "../base/json.js";
 import { isAnswer, keysOfAnswer, keysOfOverrides } from "../generated/validate-answer.js";
-import { isRefusal, STRICTNESS, strictest, type Answer, type Decision } from "./answer.js";
-import { isObject, isTooDeep, present, type JsonObject } from "./json.js";
-import { LIMITS } from "./limits.js";
-import { failed, type Result } from "./outcome.js";
+import { isRefusal, strictest, STRICTNESS, type Answer, type Decision } from "./answer.js";
+import { isTooDeep, LIMITS } from "./limits.js";
+import { failed, type AttemptResult } from "./outcome.js";
 
 const SYNONYMS = new Map([
   ["block", "deny"],
@@ -22,7 +22,7 @@ const SPECIFIC_KEYS = /^(permissionDecision(Reason)?|additionalContext|updated\w
 export const hasKnownKey = (value: JsonObject): boolean => Object.keys(value).some((key) => KNOWN_KEYS.has(key));
 
 /** Reads a hook's JSON, in hookrun's form or Claude Code's. A denial stands even where the rest is malformed. */
-export function readAnswer(value: unknown): Result {
+export function readAnswer(value: unknown): AttemptResult {
   if (!isObject(value)) return failed("malformed", "gave an answer that is not a JSON object");
   const candidate = unify(value);
   const stray = isRefusal(candidate) ? undefined : strayRefusal(value, candidate.decision);
@@ -38,7 +38,7 @@ export function readAnswer(value: unknown): Result {
   }
   const problem = problemOf(candidate);
   if (problem === undefined) return { answer: candidate };
-  const refusal: Answer = present({
+  const refusal: Answer = withoutNullish({
     decision: candidate.decision === "deny" ? ("deny" as const) : undefined,
     halt: candidate.halt === true || undefined,
     reason: typeof candidate.reason === "string" ? candidate.reason : undefined,
@@ -81,15 +81,15 @@ function unify(top: JsonObject): JsonObject {
   const specific = isObject(top.hookSpecificOutput) ? top.hookSpecificOutput : {};
   const approval = isObject(specific.decision) ? specific.decision : {};
   const halt = flag(top.continue) === false || approval.interrupt === true ? true : flag(top.halt);
-  const overrides = present({
+  const overrides = withoutNullish({
     ...Object.fromEntries(keysOfOverrides.map((key) => [key, top[key]])),
     tool_input:
       top.tool_input ?? top.updatedInput ?? specific.updatedInput ?? specific.tool_input ?? approval.updatedInput,
     tool_response: top.tool_response ?? specific.updatedToolOutput ?? specific.updatedMCPToolOutput,
-    ...(isObject(top.overrides) ? present(top.overrides) : {}),
+    ...(isObject(top.overrides) ? withoutNullish(top.overrides) : {}),
   });
   const wellFormed = top.overrides == null || isObject(top.overrides);
-  return present({
+  return withoutNullish({
     decision: decisionOf([top.decision, top.permissionDecision, specific.permissionDecision, approval.behavior]),
     reason:
       specific.permissionDecisionReason ??

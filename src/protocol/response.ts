@@ -1,9 +1,10 @@
+import { randomId } from "../base/fingerprint.js";
 import type { ContextEntry, ErrorReport, HookReport, Response, Warning } from "../generated/response.js";
-import { randomId } from "./fingerprint.js";
 
 export type { ContextEntry, ErrorReport, HookReport, Response, Warning };
 
-export function emptyResponse(event: string): Response {
+/** A response with these fields. The others have the values of a call in which no hook ran. */
+export function createResponse(event: string, { error, dry_run, ...fields }: Partial<Response> = {}): Response {
   return {
     version: 1,
     event,
@@ -19,10 +20,13 @@ export function emptyResponse(event: string): Response {
     warnings: [],
     hooks: [],
     duration_ms: 0,
+    ...fields,
+    ...(error && { error }),
+    ...(dry_run && { dry_run }),
   };
 }
 
-/** 0 go ahead, 2 deny or halt, 3 ask, 1 hookrun could not do its job. A verdict outranks an error. */
+/** 0 go ahead, 2 deny or halt, 3 ask, 1 hookrun could not do its job. A decision outranks an error. */
 export function exitCodeOf(response: Response): number {
   if (response.decision === "deny" || response.halt) return 2;
   if (response.decision === "ask") return 3;

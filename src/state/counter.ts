@@ -1,9 +1,6 @@
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
-import { fingerprint } from "../protocol/fingerprint.js";
+import { fingerprint } from "../base/fingerprint.js";
 import type { Store } from "./store.js";
-
-/** The format's version is in the folder's name, because a counter's file has no content but its length. */
-const AREA = "counters-v1";
 
 /**
  * The next number of a counter, from 1, different for each caller however many run at once. Undefined if it cannot be kept.
@@ -12,7 +9,7 @@ const AREA = "counters-v1";
 export function nextNumber(store: Store, key: string): number | undefined {
   let number: number | undefined;
   store.change(() => {
-    const folder = `${store.folder}/${AREA}`;
+    const folder = store.folderOf("counters-v1");
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
     const fd = openSync(`${folder}/${fingerprint(key)}`, "a+", 0o600);
     try {

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import type { Env } from "../protocol/hook.js";
+import type { Env } from "../base/env.js";
 
 /** The user's name and home, from the environment or else the account. A container's user may have neither. */
 export function userOf(env: Env): { name: string; home: string } {

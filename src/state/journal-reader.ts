@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { codeOf, HookrunError, messageOf } from "../protocol/errors.js";
-import { sameJson } from "../protocol/json.js";
+import { codeOf, messageOf } from "../base/errors.js";
+import { sameJson } from "../base/json.js";
+import { HookrunError } from "../protocol/errors.js";
 import { MIB } from "../protocol/limits.js";
 import { filesOf, NEWLINE, type Journal } from "./journal.js";
 import type { Store } from "./store.js";
@@ -62,7 +62,7 @@ export class JournalReader {
       const cause = codeOf(error) ?? messageOf(error);
       throw new HookrunError(
         "config",
-        `${join(this.store.folder, this.journal.area)} cannot be read (${cause}). Repair or remove it.`,
+        `${this.store.folderOf(this.journal.area)} cannot be read (${cause}). Repair or remove it.`,
       );
     }
     return [...this.open.values()];

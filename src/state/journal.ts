@@ -12,12 +12,13 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { randomId } from "../protocol/fingerprint.js";
+import { randomId } from "../base/fingerprint.js";
+import type { Area } from "./areas.js";
 import type { Store } from "./store.js";
 
 /** JSON lines that many processes append to, as `AREA/current.jsonl` and a bounded number of older files. */
 export interface Journal {
-  readonly area: string;
+  readonly area: Area;
   readonly fileBytes: number;
   readonly olderFiles: number;
 }
@@ -27,7 +28,7 @@ export const NEWLINE = 0x0a;
 
 /** Appends whole lines in one write, which the system does not interleave with another's. */
 export function append(store: Store, journal: Journal, lines: string): void {
-  const folder = join(store.folder, journal.area);
+  const folder = store.folderOf(journal.area);
   store.change(() => {
     if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
     const fd = openSync(join(folder, CURRENT), "a+", 0o600);
@@ -49,17 +50,17 @@ function endsTorn(fd: number, size: number): boolean {
 
 /** The journal's files, oldest first. */
 export function filesOf(store: Store, journal: Journal): string[] {
-  const folder = join(store.folder, journal.area);
+  const folder = store.folderOf(journal.area);
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".jsonl")) : [];
   return names.sort().map((name) => join(folder, name));
 }
 
 /** Each older file gets a name of its own, so two processes that rotate at once overwrite nothing. */
 function rotate(store: Store, journal: Journal, inode: number): void {
-  const current = join(store.folder, journal.area, CURRENT);
+  const current = join(store.folderOf(journal.area), CURRENT);
   try {
     if (statSync(current).ino !== inode) return;
-    renameSync(current, join(store.folder, journal.area, `${Date.now()}-${randomId()}.jsonl`));
+    renameSync(current, join(store.folderOf(journal.area), `${Date.now()}-${randomId()}.jsonl`));
   } catch {
     return; // The other process was first.
   }

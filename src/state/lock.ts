@@ -1,8 +1,8 @@
 import { closeSync, mkdirSync, openSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { monotonic } from "../protocol/duration.js";
-import { codeOf } from "../protocol/errors.js";
-import { randomId } from "../protocol/fingerprint.js";
+import { monotonicMs } from "../base/duration.js";
+import { codeOf } from "../base/errors.js";
+import { randomId } from "../base/fingerprint.js";
 
 /** How long one owner may hold a lock before it is taken for dead. */
 const PATIENCE_MS = 200;
@@ -16,7 +16,7 @@ const GIVE_UP_MS = 3000;
  * changed nothing, and one that was merely slow finds its draft gone and starts again.
  */
 export function replaceLocked(file: string, next: () => string): void {
-  const giveUpAt = monotonic() + GIVE_UP_MS;
+  const giveUpAt = monotonicMs() + GIVE_UP_MS;
   while (!tryReplace(file, next, giveUpAt));
 }
 
@@ -36,7 +36,7 @@ function tryReplace(file: string, next: () => string, giveUpAt: number): boolean
     return true;
   } catch (error) {
     for (const path of [staging, join(lock, owner)]) rmSync(path, { recursive: true, force: true });
-    if (codeOf(error) === "ENOENT" && monotonic() < giveUpAt) return false;
+    if (codeOf(error) === "ENOENT" && monotonicMs() < giveUpAt) return false;
     throw error;
   } finally {
     removeIfEmpty(lock);
@@ -50,12 +50,12 @@ function acquire(staging: string, lock: string, giveUpAt: number): void {
       // A folder can be renamed only over nothing, or over an empty one.
       return renameSync(staging, lock);
     } catch (error) {
-      if (!["ENOTEMPTY", "EEXIST", "EPERM"].includes(codeOf(error) ?? "") || monotonic() > giveUpAt) throw error;
+      if (!["ENOTEMPTY", "EEXIST", "EPERM"].includes(codeOf(error) ?? "") || monotonicMs() > giveUpAt) throw error;
     }
     const [name] = readdirSync(lock);
     if (name === undefined) removeIfEmpty(lock);
-    else if (name !== holder.name) holder = { name, since: monotonic() };
-    else if (monotonic() - holder.since > PATIENCE_MS) rmSync(join(lock, name), { recursive: true, force: true });
+    else if (name !== holder.name) holder = { name, since: monotonicMs() };
+    else if (monotonicMs() - holder.since > PATIENCE_MS) rmSync(join(lock, name), { recursive: true, force: true });
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 3);
   }
 }

@@ -1,8 +1,8 @@
-import { isObject, tryParse } from "../protocol/json.js";
+import { isObject, tryParse } from "../base/json.js";
 import type { CallLine, HookLine, Stored, TelemetryLine } from "./log.js";
 
 /** Lines that were written together: a call with its hooks, or what its supervisor had to say later. */
-export interface Entry {
+export interface LoggedCall {
   /** The first line, for what all of them share. */
   first: Stored;
   hooks: Stored<HookLine>[];
@@ -11,8 +11,8 @@ export interface Entry {
 }
 
 /** Groups a log's lines. One that is torn, foreign or of another version is skipped. */
-export function* entriesOf(texts: Iterable<string>): Generator<Entry> {
-  let entry: Entry | undefined;
+export function* entriesOf(texts: Iterable<string>): Generator<LoggedCall> {
+  let entry: LoggedCall | undefined;
   for (const text of texts) {
     const line = tryParse(text);
     if (!isLine(line)) continue;
@@ -34,7 +34,7 @@ export function* entriesOf(texts: Iterable<string>): Generator<Entry> {
   if (entry) yield entry;
 }
 
-export const linesOf = ({ hooks, call, telemetry }: Entry): Stored[] =>
+export const linesOf = ({ hooks, call, telemetry }: LoggedCall): Stored[] =>
   [...hooks, call, telemetry].filter((line) => line !== undefined);
 
 export const hasRun = ({ status }: HookLine): boolean => status !== "skipped" && status !== "background";

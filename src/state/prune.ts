@@ -1,25 +1,14 @@
 import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { rulesOf } from "./areas.js";
 import type { Store } from "./store.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** How long a file may go unwritten, by area. Any other area, such as trust, is kept for good. */
-const KEEP_DAYS: Readonly<Record<string, number>> = {
-  sessions: 14,
-  "counters-v1": 14,
-  cache: 14,
-  notices: 14,
-  timeouts: 1,
-  claims: 1,
-  digests: 30,
-  overflow: 7,
-  recordings: 7,
-};
 const MAX_FILES = 20_000;
 
 /** True for about one call a day, which then has `prune` run in the background. */
-export function claimPruning(store: Store, now: number): boolean {
+export function claimDailyPruning(store: Store, now: number): boolean {
   const marker = join(store.folder, "pruned");
   const last = existsSync(marker) ? statSync(marker).mtimeMs : undefined;
   if (last !== undefined && now - last < DAY_MS) return false;
@@ -31,7 +20,7 @@ export function prune(store: Store, now: number): void {
   for (const area of readdirSync(store.folder, { withFileTypes: true })) {
     if (!area.isDirectory()) continue;
     store.change(() => {
-      const keepDays = KEEP_DAYS[area.name];
+      const { keepDays } = rulesOf(area.name);
       const files = readdirSync(join(store.folder, area.name))
         .map((name) => join(store.folder, area.name, name))
         .map((path) => ({ path, days: (now - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? now)) / DAY_MS }))

@@ -1,6 +1,6 @@
+import { isObject, tryParse } from "../base/json.js";
 import type { Abilities } from "../protocol/abilities.js";
 import type { Decision } from "../protocol/answer.js";
-import { isObject, tryParse } from "../protocol/json.js";
 import { MIB } from "../protocol/limits.js";
 import type { InputPayload } from "../protocol/payload.js";
 import { append, type Journal } from "./journal.js";

@@ -1,11 +1,12 @@
-import { fingerprint } from "../protocol/fingerprint.js";
+import { fingerprint } from "../base/fingerprint.js";
+import { textOf } from "../base/json.js";
 import type { Hook } from "../protocol/hook.js";
-import { textOf, type InputPayload } from "../protocol/payload.js";
+import type { InputPayload } from "../protocol/payload.js";
 import { nextNumber } from "./counter.js";
 import type { Format, Store } from "./store.js";
 
 /** Context on its way to the model. */
-export interface Contribution extends Pick<Hook, "id" | "key" | "scope" | "maxChars"> {
+export interface ContextItem extends Pick<Hook, "id" | "key" | "scope" | "maxChars"> {
   retention: "turn" | "session";
   text: string;
   /** The layer that it comes from, and that layer's context budget. */
@@ -21,7 +22,7 @@ export interface Thread {
   sent: Record<string, string>;
   /** The keys of the `once` hooks that have run. */
   ran: string[];
-  late: Contribution[];
+  late: ContextItem[];
   stopBlocks: number;
   /** How the last denied stop's reason began, by which the agent's retry prompt is recognised. */
   stopReason?: string;
@@ -53,7 +54,7 @@ const MAX_ENTRIES = 500;
 /** The memory of one session. With no `session_id`, or no working state folder, it lasts for this call alone. */
 export class Session {
   /** Whether changes outlast this call. */
-  kept: boolean;
+  isStored: boolean;
   private readonly key: string | undefined;
   private readonly threadName: string;
   private cached: SessionRecord | undefined;
@@ -68,7 +69,7 @@ export class Session {
     const agent = textOf(payload.agent_id) ?? (event.startsWith("subagent-") ? textOf(payload.id) : undefined);
     this.key = id !== undefined && id.length > 500 ? `${id.slice(0, 500)}${fingerprint(id)}` : id;
     this.threadName = agent === undefined ? MAIN : fingerprint(agent);
-    this.kept = id !== undefined;
+    this.isStored = id !== undefined;
   }
 
   get record(): Readonly<SessionRecord> {
@@ -101,10 +102,10 @@ export class Session {
       forgetOldest(record.subagents);
       return (this.cached = record);
     };
-    if (this.kept) this.cached = undefined;
+    if (this.isStored) this.cached = undefined;
     apply(this.record);
-    if (changed && this.kept)
-      this.kept = this.store.update(SESSIONS, this.key ?? "", (record) => apply(record ?? blank()));
+    if (changed && this.isStored)
+      this.isStored = this.store.update(SESSIONS, this.key ?? "", (record) => apply(record ?? blank()));
     return result as R;
   }
 }

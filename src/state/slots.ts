@@ -1,4 +1,4 @@
-import { randomId } from "../protocol/fingerprint.js";
+import { randomId } from "../base/fingerprint.js";
 import { LIMITS } from "../protocol/limits.js";
 import type { Format, Store } from "./store.js";
 

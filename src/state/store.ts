@@ -1,17 +1,18 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { codeOf, messageOf } from "../protocol/errors.js";
-import { fingerprint, randomId } from "../protocol/fingerprint.js";
-import { isObject, tryParse } from "../protocol/json.js";
+import { dirname, join, sep } from "node:path";
+import { codeOf, messageOf } from "../base/errors.js";
+import { fingerprint, randomId } from "../base/fingerprint.js";
+import { isObject, tryParse } from "../base/json.js";
+import type { Area } from "./areas.js";
 import { replaceLocked } from "./lock.js";
 
 /** One kind of record, kept as `AREA/FINGERPRINT.json`. A change to `T` that old records do not fit needs a new version. */
 export interface Format<T> {
-  readonly area: string;
+  readonly area: Area;
   readonly version: number;
   /** A record that lacks one of these is damaged. */
   readonly required?: readonly (keyof T & string)[];
-  /** Never set: it carries the type. */
+  /** This is never set. It only ties the format to the type of its records. */
   readonly record?: T;
 }
 
@@ -28,6 +29,10 @@ export class Store {
     readonly readOnly = false,
   ) {}
 
+  folderOf(area: Area): string {
+    return `${this.folder}${sep}${area}`;
+  }
+
   has<T>(format: Format<T>, key: string): boolean {
     return existsSync(this.fileOf(format, key));
   }
@@ -39,7 +44,7 @@ export class Store {
 
   /** Every record of a format. */
   list<T>(format: Format<T>): { key: string; data: T }[] {
-    const folder = join(this.folder, format.area);
+    const folder = this.folderOf(format.area);
     const names = existsSync(folder) ? (this.attempt(() => readdirSync(folder)) ?? []) : [];
     return names
       .filter((name) => name.endsWith(".json"))
@@ -62,7 +67,7 @@ export class Store {
   }
 
   clear<T>(format: Format<T>): boolean {
-    return this.change(() => rmSync(join(this.folder, format.area), { recursive: true, force: true }));
+    return this.change(() => rmSync(this.folderOf(format.area), { recursive: true, force: true }));
   }
 
   /** Writes a file below the state folder, atomically. */
@@ -113,7 +118,7 @@ export class Store {
   }
 
   private fileOf<T>(format: Format<T>, key: string): string {
-    return `${this.folder}/${format.area}/${fingerprint(key)}.json`;
+    return `${this.folderOf(format.area)}/${fingerprint(key)}.json`;
   }
 }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadAdapters } from "../../src/agents/registry.js";
-import { translate, verdictOf } from "../../src/agents/translate.js";
+import { agentResponseOf, translate } from "../../src/agents/translate.js";
 import { eventNamed, misspeltEvent } from "../../src/protocol/events.js";
 import { checkPayload } from "../../src/protocol/payload.js";
 import { emptyResponse } from "../../src/protocol/response.js";
@@ -20,7 +20,7 @@ const decode = (agent, native, payload, env = {}) =>
 
 function encode(agent, native, raw, response, notice = undefined) {
   const translated = decode(agent, native, raw);
-  const verdict = verdictOf({ ...emptyResponse(native), ...response }, translated);
+  const verdict = agentResponseOf({ ...emptyResponse(native), ...response }, translated);
   const occasion = { native: translated.native, event: translated.wire.event ?? native, raw };
   return withAnswer(adapterNamed(agent).encode({ ...verdict, notice }, occasion));
 }
@@ -39,7 +39,7 @@ test("every adapter has samples", () => expect(ADAPTERS.map(({ name }) => name).
 
 describe.each(AGENTS)("%s", (agent) => {
   test("its events are aliases of hookrun's, or custom events that are no near miss", () => {
-    for (const [native, { event = native }] of Object.entries(adapterNamed(agent).wires)) {
+    for (const [native, { event = native }] of Object.entries(adapterNamed(agent).events)) {
       expect([native, eventNamed(native).name, misspeltEvent(native)]).toEqual([native, event, undefined]);
     }
   });

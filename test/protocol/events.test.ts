@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { EVENTS, eventNamed, resolveEvent } from "../../src/protocol/events.js";
+import { eventNamed, EVENTS, resolveEvent } from "../../src/protocol/events.js";
 import { schema } from "../support/schemas.js";
 
 test("every name and alias leads to its own event", () => {

@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
-import { parse } from "yaml";
 import { bash, ROOT, samplePayload, sandbox } from "../support/sandbox.js";
 
 /** More awks to try, as paths joined by colons. */
@@ -20,7 +20,7 @@ describe.each(AWKS)("with the awk %j", (awk) => {
     ["secret-files", "secret"],
   ])("%s judges each listed command", async (recipe, list) => {
     const box = await guarded(recipe, awk);
-    const labelled = parse(readFileSync(join(ROOT, "fixtures", "commands", `${list}.yaml`), "utf8"));
+    const labelled = load(readFileSync(join(ROOT, "fixtures", "commands", `${list}.yaml`), "utf8"));
     const cases = Object.entries(labelled).flatMap(([decision, commands]) =>
       commands.map((command) => ({
         name: command,

@@ -2,7 +2,7 @@ import { readdirSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { expect, test } from "vitest";
-import { fingerprint } from "../../src/protocol/fingerprint.js";
+import { fingerprint } from "../../src/base/fingerprint.js";
 import { prune } from "../../src/state/prune.js";
 import { Store } from "../../src/state/store.js";
 import { NODE, ROOT, sandbox, until } from "../support/sandbox.js";

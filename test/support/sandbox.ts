@@ -99,6 +99,8 @@ export function sandbox() {
     shell: (script, options = {}) => box.exec("bash", ["--norc", "-c", script], options),
     /** Runs the built binary. */
     run: (args, options = {}) => box.exec(NODE, [BIN, ...args], options),
+    /** Runs a command with `--json`, and returns what it printed. */
+    json: async (args, options = {}) => JSON.parse((await box.run([...args, "--json"], options)).stdout),
     /** Fires an event. Returns the response, checked against its schema, with `exitCode` and `stderr` added. */
     async fire(event, payload = {}, { args = [], ...options } = {}) {
       const input = typeof payload === "string" || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload);

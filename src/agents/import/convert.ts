@@ -1,22 +1,21 @@
+import { listOf, objectOf, stringOf, withoutNullish, type JsonObject } from "../../base/json.js";
+import type { JsonPath, JsonText } from "../../config/edit/json-text.js";
+import { namesIn } from "../../config/patterns.js";
 import { eventNamed } from "../../protocol/events.js";
-import { present, type JsonObject } from "../../protocol/json.js";
-import { namesIn } from "../../protocol/patterns.js";
 import type { Adapter } from "../adapter.js";
-import { listOf, objectOf, stringOf } from "../fields.js";
-import type { JsonPath, JsonText } from "../install/json-text.js";
 import type { Dialect } from "./dialects.js";
 
 /** One of an agent's own hooks: as an entry of hookrun's config, or with the reason why it stays where it is. */
-export type Found = { native: string; what: string; path: JsonPath } & (
+export type FoundHook = { native: string; what: string; path: JsonPath } & (
   { event: string; entry: JsonObject } | { why: string }
 );
 
 /** Every hook in an agent's file, in its order, but for those that call hookrun. */
-export function hooksIn(json: JsonText, adapter: Adapter, dialect: Dialect): Found[] {
+export function hooksIn(json: JsonText, adapter: Adapter, dialect: Dialect): FoundHook[] {
   return Object.entries(objectOf(json.get(["hooks"]))).flatMap(([native, groups]) =>
     listOf(groups)
       .map(objectOf)
-      .flatMap((group, at): Found[] => {
+      .flatMap((group, at): FoundHook[] => {
         const path = ["hooks", native, at];
         if (!Array.isArray(group.hooks))
           return [{ native, what: JSON.stringify(group), path, why: `it has no "hooks" list, so it never ran` }];
@@ -30,24 +29,24 @@ export function hooksIn(json: JsonText, adapter: Adapter, dialect: Dialect): Fou
   );
 }
 
-interface Written {
+interface WrittenHook {
   native: string;
   group: JsonObject;
   handler: JsonObject;
 }
 
-function convert({ native, group, handler }: Written, adapter: Adapter, dialect: Dialect) {
-  const wire = Object.hasOwn(adapter.wires, native) ? adapter.wires[native] : undefined;
+function convert({ native, group, handler }: WrittenHook, adapter: Adapter, dialect: Dialect) {
+  const agentEvent = Object.hasOwn(adapter.events, native) ? adapter.events[native] : undefined;
   const command = stringOf(handler.command);
   if (handler.type !== "command" || command === undefined) return { why: "it is not a command hook" };
-  if (wire?.event === undefined) return { why: "no other agent has this event" };
-  if (wire.connect) return { why: `it reads and answers in ${adapter.title}'s own format for model calls` };
+  if (agentEvent?.event === undefined) return { why: "no other agent has this event" };
+  if (agentEvent.connect) return { why: `it reads and answers in ${adapter.title}'s own format for model calls` };
   if (handler.asyncRewake) return { why: "hookrun cannot wake the agent, as asyncRewake does" };
   const timeout = typeof handler.timeout === "number" && handler.timeout > 0 ? handler.timeout : undefined;
   const milliseconds = Math.round(dialect.timeoutMs(timeout, native));
-  const entry = present({
+  const entry = withoutNullish({
     id: stringOf(handler.name)?.replace(/[^\w.-]+/g, "-"),
-    matcher: matcherOf(stringOf(group.matcher), wire.event, dialect),
+    matcher: matcherOf(stringOf(group.matcher), agentEvent.event, dialect),
     command: commandOf(command, dialect),
     ...Object.fromEntries(dialect.kept.map((key) => [key, handler[key]])),
     execution: handler.async ? "non-blocking" : group.sequential ? "sequential" : "parallel",
@@ -55,7 +54,7 @@ function convert({ native, group, handler }: Written, adapter: Adapter, dialect:
       ? { timeout: milliseconds / 1000 }
       : { timeoutMs: milliseconds }),
   });
-  return { event: wire.event, entry };
+  return { event: agentEvent.event, entry };
 }
 
 /** Renames the agent's variables. It also quotes them, as Gemini does for a hook before the shell sees it. */

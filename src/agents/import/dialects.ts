@@ -1,7 +1,7 @@
-import { CODEX_TOOLS } from "../adapters/codex.js";
-import { GEMINI_TOOLS } from "../adapters/gemini.js";
-import { QWEN_TOOLS } from "../adapters/qwen.js";
-import type { ToolTable } from "../tools.js";
+import { CODEX_TOOLS } from "../codex/adapter.js";
+import type { ToolTable } from "../common/tools.js";
+import { GEMINI_TOOLS } from "../gemini/adapter.js";
+import { QWEN_TOOLS } from "../qwen/adapter.js";
 
 /** How an agent's command hooks are written, where they take Claude Code's nested shape. */
 export interface Dialect {

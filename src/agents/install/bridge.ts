@@ -1,25 +1,28 @@
 import { readFileSync } from "node:fs";
-import { packagePath } from "../../protocol/build.js";
-import { deadlineOf, launcher, MISSING } from "./entries.js";
+import { packagePath } from "../../base/package.js";
+import { deadlineSecondsOf, launcher, MISSING_NOTICE } from "./entries.js";
 import type { Install } from "./setup.js";
 
-export const GENERATED = "Written by `hookrun install`, which overwrites it. `hookrun uninstall` removes it.";
+export const GENERATED_MARK = "Written by `hookrun install`, which overwrites it. `hookrun uninstall` removes it.";
 
 /** The source of a bridge as one file: the shared client with this install's facts, then the host's part. */
-export function bridgeSource({ adapter, scope }: Install, deadline = deadlineOf({})): string {
-  const wires = Object.entries(adapter.wires);
-  const limited = wires.filter(([, wire]) => wire.limitSeconds !== undefined);
+export function bridgeSource({ adapter, scope }: Install, deadline = deadlineSecondsOf({})): string {
+  const wires = Object.entries(adapter.events);
+  const limited = wires.filter(([, agentEvent]) => agentEvent.limitSeconds !== undefined);
   const facts = {
     agent: adapter.name,
     entry: scope,
     launcher: scope === "user" ? launcher() : undefined,
-    deadlines: { "*": deadline, ...Object.fromEntries(limited.map(([native, wire]) => [native, deadlineOf(wire)])) },
+    deadlines: {
+      "*": deadline,
+      ...Object.fromEntries(limited.map(([native, agentEvent]) => [native, deadlineSecondsOf(agentEvent)])),
+    },
     customEvents: wires.filter(([, { event }]) => event === undefined).map(([native]) => native),
-    missing: MISSING,
+    missing: MISSING_NOTICE,
   };
   const read = (name: string) => readFileSync(packagePath("bridges", `${name}.js`), "utf8");
   const client = read("client")
     .replace(/^export /gm, "")
     .replace("INSTALL = {}", () => `INSTALL = ${JSON.stringify(facts, null, 2)}`);
-  return `// ${GENERATED}\n${client}${read(adapter.name).replace(/^import .*\n/, "")}`;
+  return `// ${GENERATED_MARK}\n${client}${read(adapter.name).replace(/^import .*\n/, "")}`;
 }

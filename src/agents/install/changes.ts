@@ -1,77 +1,77 @@
 import { HookrunError } from "../../protocol/errors.js";
 import type { Format, Store } from "../../state/store.js";
-import { setupOf } from "../setups/index.js";
-import { GENERATED } from "./bridge.js";
+import { GENERATED_MARK } from "./bridge.js";
 import { isOurs } from "./entries.js";
 import { readExactly, removeFile, writeAtomically } from "./files.js";
-import type { Install, Placement } from "./setup.js";
-import { hasEntries, withEntries, withoutEntries, type Original } from "./shared-file.js";
+import type { Install, InstallFile } from "./setup.js";
+import { setupOf } from "./setups.js";
+import { hasEntries, withEntries, withoutEntries, type OriginalFile } from "./shared-file.js";
 
-interface Memory extends Original {
+interface InstallRecord extends OriginalFile {
   /** The outermost folder that was made for the file. */
   madeFolder?: string;
 }
 
-const INSTALLS: Format<Memory> = { area: "installs", version: 1 };
+const INSTALLS: Format<InstallRecord> = { area: "installs", version: 1 };
 
 /** What is to become of one file. Undefined text stands for no file. */
-export interface Change {
+export interface FileChange {
   file: string;
   before: string | undefined;
   after: string | undefined;
   /** Absent once hookrun is out of the file. */
-  memory?: Memory;
+  record?: InstallRecord;
 }
 
-export const isChange = ({ before, after }: Change): boolean => before !== after;
+export const isChange = ({ before, after }: FileChange): boolean => before !== after;
 
 /** Plans an install, and writes nothing. It throws if any of the files cannot be used. */
-export function planInstall(install: Install, store: Store): Change[] {
-  return placementsOf(install).map((placement) => {
-    const { file } = placement;
+export function planInstall(install: Install, store: Store): FileChange[] {
+  return filesOf(install).map((installFile) => {
+    const { file } = installFile;
     const before = readExactly(file);
-    const present = isIn(placement, before);
-    const memory: Memory = present
+    const present = holdsHookrun(installFile, before);
+    const record: InstallRecord = present
       ? (store.read(INSTALLS, file) ?? { empty: {} })
       : { existed: before !== undefined, blank: before?.trim() === "" ? before : undefined, empty: {} };
-    if ("elements" in placement) return { file, before, after: withEntries(placement, before, memory), memory };
+    if ("elements" in installFile) return { file, before, after: withEntries(installFile, before, record), record };
     if (before?.trim() && !present)
       throw new HookrunError("config", `${file}  was not written by hookrun. Rename it and try again.`);
-    return { file, before, after: placement.text, memory };
+    return { file, before, after: installFile.text, record };
   });
 }
 
-export function planUninstall(install: Install, store: Store): Change[] {
-  return placementsOf(install)
+export function planUninstall(install: Install, store: Store): FileChange[] {
+  return filesOf(install)
     .toReversed()
-    .map((placement) => {
-      const { file } = placement;
+    .map((installFile) => {
+      const { file } = installFile;
       const before = readExactly(file);
-      const memory = store.read(INSTALLS, file) ?? { empty: {} };
-      const own = isIn(placement, before) ? undefined : before;
-      return { file, before, after: "elements" in placement ? withoutEntries(placement, before, memory) : own };
+      const record = store.read(INSTALLS, file) ?? { empty: {} };
+      const own = holdsHookrun(installFile, before) ? undefined : before;
+      return { file, before, after: "elements" in installFile ? withoutEntries(installFile, before, record) : own };
     });
 }
 
-export function apply(changes: readonly Change[], store: Store): void {
-  for (const { file, after, memory } of changes.filter(isChange)) {
+export function applyChanges(changes: readonly FileChange[], store: Store): void {
+  for (const { file, after, record } of changes.filter(isChange)) {
     if (after === undefined) removeFile(file, store.read(INSTALLS, file)?.madeFolder);
     const made = after === undefined ? undefined : writeAtomically(file, after);
-    if (memory) store.write(INSTALLS, file, { ...memory, madeFolder: made ?? memory.madeFolder });
+    if (record) store.write(INSTALLS, file, { ...record, madeFolder: made ?? record.madeFolder });
     else store.remove(INSTALLS, file);
   }
 }
 
 /** The text of each file that hookrun is in. */
 export const installedTexts = (install: Install): string[] =>
-  placementsOf(install).flatMap((placement) => {
-    const text = readExactly(placement.file);
-    return text !== undefined && isIn(placement, text) ? text : [];
+  filesOf(install).flatMap((installFile) => {
+    const text = readExactly(installFile.file);
+    return text !== undefined && holdsHookrun(installFile, text) ? text : [];
   });
 
 export const isInstalled = (install: Install): boolean => installedTexts(install).length > 0;
 
-const placementsOf = (install: Install): Placement[] => setupOf(install.adapter).placements(install);
+const filesOf = (install: Install): InstallFile[] => setupOf(install.adapter).files(install);
 
-const isIn = (placement: Placement, text: string | undefined): boolean =>
-  "elements" in placement ? hasEntries(text) : isOurs(text) || (text?.includes(GENERATED) ?? false);
+const holdsHookrun = (installFile: InstallFile, text: string | undefined): boolean =>
+  "elements" in installFile ? hasEntries(text) : isOurs(text) || (text?.includes(GENERATED_MARK) ?? false);

@@ -1,10 +1,10 @@
-import { launcherPath } from "../../protocol/build.js";
-import type { JsonObject } from "../../protocol/json.js";
-import type { Adapter, Wire } from "../adapter.js";
+import type { JsonObject } from "../../base/json.js";
+import { launcherPath } from "../../base/package.js";
+import type { Adapter, AgentEvent } from "../adapter.js";
 import type { Install } from "./setup.js";
 
 /** One line in an agent's config. */
-export interface Entry {
+export interface AgentEntry {
   native: string;
   command: string;
   /** The agent's own timeout, which lies above hookrun's deadline. */
@@ -14,7 +14,7 @@ export interface Entry {
 const DEADLINE_SECONDS = 600;
 const MARGIN_SECONDS = 10;
 
-export const MISSING =
+export const MISSING_NOTICE =
   "hookrun is set up for this agent but was not found, so none of its hooks run. Install it, then run: hookrun doctor";
 
 /** By this, `install` and `uninstall` know their own entries and files. It must hold for those of every release. */
@@ -24,24 +24,24 @@ export const isOurs = (command: unknown): boolean =>
 /** What starts this very hookrun, whatever PATH the agent has. */
 export const launcher = (): string[] => [process.execPath, launcherPath()];
 
-export const deadlineOf = ({ limitSeconds }: Pick<Wire, "limitSeconds">): number =>
+export const deadlineSecondsOf = ({ limitSeconds }: Pick<AgentEvent, "limitSeconds">): number =>
   limitSeconds === undefined ? DEADLINE_SECONDS : limitSeconds * 0.75;
 
 /** `entry` tells this set of entries from the others that the agent may run for the same event. */
-export function entriesOf(install: Install, entry: string = install.scope): Entry[] {
+export function entriesOf(install: Install, entry: string = install.scope): AgentEntry[] {
   const { adapter, wanted } = install;
-  return Object.entries(adapter.wires)
+  return Object.entries(adapter.events)
     .filter(([native, { connect }]) => connect === undefined || (connect === "on-demand" && wanted.includes(native)))
-    .map(([native, wire]) => {
-      const args = `fire ${native} --agent ${adapter.name} --entry ${entry} --deadline ${deadlineOf(wire)}`;
+    .map(([native, agentEvent]) => {
+      const args = `fire ${native} --agent ${adapter.name} --entry ${entry} --deadline ${deadlineSecondsOf(agentEvent)}`;
       const attempts = waysToStart(install).map(([test, program]) => `${test} && exec ${program} ${args}`);
-      const command = [...attempts, whenMissing(adapter, native, wire)].join("; ");
-      return { native, command, seconds: wire.limitSeconds ?? DEADLINE_SECONDS + MARGIN_SECONDS };
+      const command = [...attempts, whenMissing(adapter, native, agentEvent)].join("; ");
+      return { native, command, seconds: agentEvent.limitSeconds ?? DEADLINE_SECONDS + MARGIN_SECONDS };
     });
 }
 
 /** Claude Code's shape, which Codex, Gemini and Qwen share. */
-export const nested = (entries: Entry[], unit = 1, more: JsonObject = {}): Record<string, JsonObject> =>
+export const nestedEntries = (entries: AgentEntry[], unit = 1, more: JsonObject = {}): Record<string, JsonObject> =>
   Object.fromEntries(
     entries.map(({ native, command, seconds }) => [
       native,
@@ -60,12 +60,12 @@ function waysToStart({ scope, adapter }: Install): [test: string, program: strin
 }
 
 /** The user is told at each prompt, or at each stop by an agent that shows nothing sooner; not at every tool call. */
-function whenMissing(adapter: Adapter, native: string, { event = native, can }: Wire): string {
-  const tellsEarly = Object.values(adapter.wires).some(
-    (wire) => wire.event === "user-prompt-submit" && wire.can.includes("tell"),
+function whenMissing(adapter: Adapter, native: string, { event = native, can }: AgentEvent): string {
+  const tellsEarly = Object.values(adapter.events).some(
+    (agentEvent) => agentEvent.event === "user-prompt-submit" && agentEvent.can.includes("tell"),
   );
   const due = tellsEarly ? ["session-start", "user-prompt-submit"] : ["stop"];
-  const notice = due.includes(event) && can.includes("tell") ? MISSING : undefined;
+  const notice = due.includes(event) && can.includes("tell") ? MISSING_NOTICE : undefined;
   const { stdout, stderr, exitCode } = adapter.encode({ overrides: {}, notice }, { native, event, raw: {} });
   const lines = (text: string) => `printf '%s\\n' ${text.trimEnd().split("\n").map(quoted).join(" ")}`;
   if (stderr) return `${lines(stderr)} >&2; exit ${exitCode}`;

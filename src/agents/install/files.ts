@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
-import { codeOf, HookrunError } from "../../protocol/errors.js";
-import { randomId } from "../../protocol/fingerprint.js";
+import { codeOf } from "../../base/errors.js";
+import { randomId } from "../../base/fingerprint.js";
+import { HookrunError } from "../../protocol/errors.js";
 
 /** A file's exact text, byte order mark included, or undefined if there is no file. */
 export function readExactly(file: string): string | undefined {

@@ -1,5 +1,5 @@
-import type { Env } from "../../protocol/hook.js";
-import type { JsonObject } from "../../protocol/json.js";
+import type { Env } from "../../base/env.js";
+import type { JsonObject } from "../../base/json.js";
 import type { Adapter } from "../adapter.js";
 
 export type InstallScope = "user" | "project";
@@ -7,13 +7,13 @@ export type InstallScope = "user" | "project";
 export const SCOPES: readonly InstallScope[] = ["user", "project"];
 
 /** Whose machine, and which project on it. */
-export interface Site {
+export interface InstallLocation {
   env: Env;
   projectDir: string;
 }
 
 /** One agent's install in one scope. */
-export interface Install extends Site {
+export interface Install extends InstallLocation {
   adapter: Adapter;
   scope: InstallScope;
   /** The on-demand events to connect. */
@@ -37,10 +37,10 @@ export interface OwnFile {
   text: string;
 }
 
-export type Placement = SharedFile | OwnFile;
+export type InstallFile = SharedFile | OwnFile;
 
 /** Something that keeps an installed entry from running, and that only the user may change. */
-export interface Step {
+export interface ManualStep {
   problem: string;
   fix: string;
   /** The agent itself asks for it at its next start. */
@@ -53,8 +53,8 @@ export interface Setup {
   programs: readonly string[];
   /** Its folder of user settings. */
   folder(env: Env): string;
-  placements(install: Install): Placement[];
-  steps?(install: Install): Step[] | Promise<Step[]>;
+  files(install: Install): InstallFile[];
+  steps?(install: Install): ManualStep[] | Promise<ManualStep[]>;
   /** Claude Code's tools of which it has no counterpart. */
   lacksTools?: readonly string[];
 }

@@ -1,12 +1,11 @@
+import { isObject, listOf, objectOf, sameJson } from "../../base/json.js";
+import { JsonText, type JsonPath } from "../../config/edit/json-text.js";
 import { HookrunError } from "../../protocol/errors.js";
-import { isObject, sameJson } from "../../protocol/json.js";
-import { listOf, objectOf } from "../fields.js";
 import { isOurs } from "./entries.js";
-import { JsonText, type JsonPath } from "./json-text.js";
 import type { SharedFile } from "./setup.js";
 
 /** What a file's text no longer shows once hookrun is in it, and `uninstall` needs to give it back as it was. */
-export interface Original {
+export interface OriginalFile {
   /** The file was there. */
   existed?: boolean;
   /** Its text, if that was only space. */
@@ -16,10 +15,10 @@ export interface Original {
 }
 
 /** The text with hookrun's entries brought up to date, each where it stands. What it fills is noted in `original`. */
-export function withEntries(shared: SharedFile, text: string | undefined, original: Original): string {
-  const json = open(shared, text?.trim() ? text : seedText(shared));
+export function withEntries(shared: SharedFile, text: string | undefined, original: OriginalFile): string {
+  const json = openJson(shared, text?.trim() ? text : seedText(shared));
   const append = (path: JsonPath, value: unknown, key?: string) => {
-    const inner = json.emptiness(path);
+    const inner = json.innerTextIfEmpty(path);
     if (inner !== undefined && text?.trim()) original.empty[JSON.stringify(path)] = inner;
     json.append(path, value, key);
   };
@@ -51,9 +50,13 @@ export function withEntries(shared: SharedFile, text: string | undefined, origin
 }
 
 /** The text without hookrun's entries. Undefined if the file was made for them, and holds nothing else. */
-export function withoutEntries(shared: SharedFile, text: string | undefined, original: Original): string | undefined {
+export function withoutEntries(
+  shared: SharedFile,
+  text: string | undefined,
+  original: OriginalFile,
+): string | undefined {
   if (!text || !hasEntries(text)) return text;
-  const json = open(shared, text);
+  const json = openJson(shared, text);
   removeAll(json, ownEntries(json), original);
   const bare = json.text.replace(/\s/g, "") === JSON.stringify(shared.seed ?? {});
   return bare && (!original.existed || original.blank !== undefined) ? original.blank : json.text;
@@ -61,8 +64,8 @@ export function withoutEntries(shared: SharedFile, text: string | undefined, ori
 
 export const hasEntries = (text: string | undefined): boolean => isOurs(text);
 
-export const open = ({ file, comments }: Pick<SharedFile, "file" | "comments">, text: string): JsonText =>
-  new JsonText(file, text, comments);
+export const openJson = ({ file, comments }: Pick<SharedFile, "file" | "comments">, text: string): JsonText =>
+  new JsonText(file, text, comments ? "jsonc" : "json");
 
 /** Where hookrun's entries are: a whole element, or one handler in a group that holds others too. */
 function ownEntries(json: JsonText): JsonPath[] {
@@ -77,13 +80,13 @@ function ownEntries(json: JsonText): JsonPath[] {
 }
 
 /** Removes members, given in the order of the file, and each container that was there only for them. */
-export function removeAll(json: JsonText, paths: readonly JsonPath[], { empty }: Original): void {
+export function removeAll(json: JsonText, paths: readonly JsonPath[], { empty }: OriginalFile): void {
   const remove = (path: JsonPath): void => {
     json.remove(path);
     const parent = path.slice(0, -1);
-    const [inner, before] = [json.emptiness(parent), empty[JSON.stringify(parent)]];
+    const [inner, before] = [json.innerTextIfEmpty(parent), empty[JSON.stringify(parent)]];
     if (inner?.trim() !== "") return;
-    if (before !== undefined || parent.length === 0) json.setEmptiness(parent, before ?? "");
+    if (before !== undefined || parent.length === 0) json.setInnerText(parent, before ?? "");
     // A group's list of handlers goes with the group.
     else remove(parent.length === 4 ? parent.slice(0, -1) : parent);
   };

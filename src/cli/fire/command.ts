@@ -1,8 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { parseDuration } from "../../base/parse-duration.js";
 import { HookrunError } from "../../protocol/errors.js";
-import { parseDuration } from "../../protocol/parse-duration.js";
 import { examples } from "../help.js";
-import type { CommandLine } from "./usual-line.js";
+import type { CommandLine } from "./options.js";
 
 export function fireCommand(): Command {
   return new Command("fire")
@@ -42,20 +42,26 @@ function deadlineOf(text: string): number {
   throw new InvalidArgumentError("Give seconds above 0, or a number with a unit such as 500ms or 2m.");
 }
 
-/** Reads any command line of `fire`. Undefined if it asked for help, which has then been printed. */
-export function readLine(args: string[]): CommandLine | undefined {
+/** Reads any command line of `fire`. It prints nothing: help, wrapped to `columns`, and mistakes are in the result. */
+export function readAnyLine(argv: readonly string[], columns = 80): CommandLine {
+  let printed = "";
   const command = fireCommand()
     .name("hookrun fire")
     .exitOverride()
-    .configureOutput({ outputError: () => {} });
-  let slip: HookrunError | undefined;
+    .configureOutput({
+      writeOut: (text) => (printed += text),
+      outputError: () => {},
+      getOutHelpWidth: () => columns,
+      getOutHasColors: () => false,
+    });
+  const lineSoFar = (): CommandLine => ({ event: command.args[0] ?? "", options: command.opts() });
   try {
-    command.parse(args, { from: "user" });
+    command.parse(argv, { from: "user" });
+    return lineSoFar();
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode === 0) return undefined;
+    if (error.exitCode === 0) return { ...lineSoFar(), help: printed };
     const message = error.message.replace(/^error: /, "").replaceAll("\n", " ");
-    slip = new HookrunError("usage", `${message} (see \`hookrun fire --help\`)`);
+    return { ...lineSoFar(), usageError: new HookrunError("usage", `${message} (see \`hookrun fire --help\`)`) };
   }
-  return { event: command.args[0] ?? "", options: command.opts(), slip };
 }

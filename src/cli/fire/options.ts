@@ -1,7 +1,6 @@
-import { fstatSync } from "node:fs";
-import type { Call } from "../../engine/call.js";
-import { currentFolder } from "../place.js";
-import { onTermination } from "../signals.js";
+import type { CallRequest } from "../../engine/call.js";
+import type { HookrunError } from "../../protocol/errors.js";
+import type { FireInput } from "./input.js";
 
 export interface FireOptions {
   agent?: string;
@@ -17,28 +16,28 @@ export interface FireOptions {
   quiet?: boolean;
 }
 
-/** A pipe or a file is told without node:tty, and without setting up a stream. */
-const isTerminal = (fd: number): boolean =>
-  fstatSync(fd).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(fd);
+/** A command line of `fire`, as far as it could be read. */
+export interface CommandLine {
+  event: string;
+  options: FireOptions;
+  usageError?: HookrunError;
+  /** The text to print, if the line asks for help. */
+  help?: string;
+}
 
-/** Whether the call is shown on stderr. */
-export const isWatched = ({ verbose, quiet }: FireOptions): boolean => !quiet && (verbose ?? isTerminal(2));
-
-/** Whether the payload is anything but what arrives on stdin. */
-export const isShaped = ({ payload, set }: FireOptions): boolean => (payload ?? set) !== undefined || isTerminal(0);
-
-/** What the flags and this process give a call. Claude Code names its project folder even to a plain `fire`. */
-export function callOf(options: FireOptions): Omit<Call, "event" | "payload"> {
-  // A plain copy: each read of process.env is a call into the system.
-  const env = { ...process.env };
+/** What the flags and the caller give a request. Claude Code names its project folder even to a plain `fire`. */
+export function requestOf(
+  options: FireOptions,
+  { env, cwd, signal }: Pick<FireInput, "env" | "cwd" | "signal">,
+): Omit<CallRequest, "event" | "payload"> {
   return {
     env,
-    cwd: currentFolder(),
+    cwd,
+    signal,
     projectDir: env.CLAUDE_PROJECT_DIR || undefined,
     configFile: options.config,
     trust: options.trust,
     deadlineMs: options.deadline,
     dryRun: options.dryRun,
-    signal: onTermination(),
   };
 }

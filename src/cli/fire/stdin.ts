@@ -1,20 +1,23 @@
-import type { Call } from "../../engine/call.js";
-import { formatDuration } from "../../protocol/duration.js";
-import { codeOf, HookrunError } from "../../protocol/errors.js";
+import { formatDuration } from "../../base/duration.js";
+import { codeOf } from "../../base/errors.js";
+import { HookrunError } from "../../protocol/errors.js";
 import type { EventSpec } from "../../protocol/events.js";
 import { PayloadReader } from "../../protocol/payload-reader.js";
+import type { FireInput } from "./input.js";
+import type { FireOptions } from "./options.js";
 
 /** How long an open stdin may stay silent before its payload is given up on. */
 const SILENCE_MS = 5000;
 
 /** The JSON value on stdin, as soon as it is whole, or an Error that says why there is none. It never rejects. */
-export function readPayload(event: EventSpec, call: Pick<Call, "signal" | "deadlineMs" | "dryRun">): Promise<unknown> {
+export function readStdin(event: EventSpec, options: FireOptions, { stdin, signal }: FireInput): Promise<unknown> {
   const reader = new PayloadReader();
-  const patience = Math.min(SILENCE_MS, call.deadlineMs ?? Infinity);
+  const silenceMs = Math.min(SILENCE_MS, options.deadline ?? Infinity);
   return new Promise((resolve) => {
     const end = (value: () => unknown) => {
       clearTimeout(silence);
-      process.stdin.pause().removeAllListeners("data").removeAllListeners("end");
+      signal?.removeEventListener("abort", cancel);
+      stdin.pause().removeAllListeners("data").removeAllListeners("end");
       try {
         resolve(value());
       } catch (error) {
@@ -24,22 +27,24 @@ export function readPayload(event: EventSpec, call: Pick<Call, "signal" | "deadl
     const refuse = (code: HookrunError["code"], message: string) => end(() => new HookrunError(code, message));
     const silence = setTimeout(
       refuse,
-      patience,
+      silenceMs,
       "payload-invalid",
-      `No whole payload arrived on stdin within ${formatDuration(patience)}. Send one JSON object, or close stdin.`,
+      `No whole payload arrived on stdin within ${formatDuration(silenceMs)}. Send one JSON object, or close stdin.`,
     );
-    call.signal?.addEventListener("abort", () => refuse("aborted", "The call was cancelled."));
-    process.stdin
+    const cancel = () => refuse("aborted", "The call was cancelled.");
+    if (signal?.aborted) return cancel();
+    signal?.addEventListener("abort", cancel);
+    stdin
       .on("error", (error) => refuse("payload-invalid", `Stdin cannot be read (${codeOf(error)}).`))
       .on("end", () => {
         if (!reader.isEmpty) end(() => reader.value());
-        else if (event.gate && !call.dryRun)
+        else if (event.gatesTool && !options.dryRun)
           refuse("payload-invalid", `Stdin is empty. ${event.name} needs a payload with tool_name and tool_input.`);
         else end(() => ({}));
       })
-      .on("data", (chunk: Buffer) => {
+      .on("data", (chunk: Buffer | string) => {
         silence.refresh();
-        if (reader.push(chunk)) end(() => reader.value());
+        if (reader.push(typeof chunk === "string" ? Buffer.from(chunk) : chunk)) end(() => reader.value());
       });
   });
 }

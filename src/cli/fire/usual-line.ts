@@ -1,17 +1,9 @@
-import type { HookrunError } from "../../protocol/errors.js";
 import { LIMITS } from "../../protocol/limits.js";
-import type { FireOptions } from "./options.js";
-
-export interface CommandLine {
-  event: string;
-  options: FireOptions;
-  /** What is wrong with it. The rest is then as much as could be read. */
-  slip?: HookrunError;
-}
+import type { CommandLine, FireOptions } from "./options.js";
 
 /**
  * Reads the command lines that agents and scripts send on every event, which spares those calls from loading commander.
- * Any other line, right or wrong, is commander's.
+ * Any other line, right or wrong, gives undefined and is left to commander.
  */
 export function readUsualLine([event = "-", ...words]: readonly string[]): CommandLine | undefined {
   const options: FireOptions = {};

@@ -1,5 +1,5 @@
+import { escapeLine } from "../../base/text.js";
 import { table } from "./table.js";
-import { escapeLine } from "./text.js";
 
 /** Texts from outside, each escaped and aligned beside its label. An empty one is left out. */
 export function labelled(

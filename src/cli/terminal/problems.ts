@@ -1,8 +1,8 @@
+import { escapeLine } from "../../base/text.js";
 import { formatProblem } from "../../config/problem.js";
 import type { FileProblem } from "../../engine/validate.js";
 import { shortPath, style } from "./style.js";
 import { table } from "./table.js";
-import { escapeLine } from "./text.js";
 
 export const problemLines = (problems: readonly FileProblem[]): string =>
   table(

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { isAbsolute, relative, sep } from "node:path";
 import chalk, { Chalk, chalkStderr } from "chalk";
-import { currentFolder } from "../place.js";
+import { currentFolder } from "../location.js";
 
 const plain = process.env.NO_COLOR ? new Chalk({ level: 0 }) : undefined;
 

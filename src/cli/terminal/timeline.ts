@@ -1,15 +1,16 @@
-import { formatDuration } from "../../protocol/duration.js";
+import type { ChalkInstance } from "chalk";
+import { formatDuration } from "../../base/duration.js";
+import { escapeLine } from "../../base/text.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import { labelled } from "./labelled.js";
-import { styleStderr as style } from "./style.js";
+import type { Screen } from "./screen.js";
 import { table, type Row } from "./table.js";
-import { escapeLine } from "./text.js";
 
 const MAX_LINES = 12;
 const MAX_CHARS = 1200;
 
 /** Which hook ran when, each with what it said. */
-export function timeline(outcomes: readonly Outcome[], width: number): string {
+export function timeline(outcomes: readonly Outcome[], { width, style }: Screen): string {
   const timed = outcomes.flatMap(({ startMs, durationMs = 0 }) =>
     startMs === undefined ? [] : [startMs, startMs + durationMs],
   );
@@ -19,14 +20,14 @@ export function timeline(outcomes: readonly Outcome[], width: number): string {
 
   const rows = outcomes.flatMap((outcome): Row[] => {
     const { startMs, durationMs = 0 } = outcome;
-    const [paint, word] = statusOf(outcome);
+    const [paint, word] = statusOf(outcome, style);
     const name = escapeLine(nameOf(outcome));
     if (outcome.status === "skipped") return [[style.dim(name), paint(word), "", paint(escapeLine(outcome.reason))]];
     const from = Math.min(cells - 1, Math.round((((startMs ?? first) - first) / span) * cells));
     const length = Math.max(1, Math.min(cells - from, Math.round((durationMs / span) * cells)));
     const bar = style.dim("·".repeat(from)) + paint("█".repeat(length)) + style.dim("·".repeat(cells - from - length));
     const [time, drawn] = startMs === undefined ? ["", ""] : [formatDuration(durationMs), bar];
-    const said = labelled(saidBy(outcome), 4, width);
+    const said = labelled(saidBy(outcome, style), 4, width);
     return [[style.cyan(name), paint(word), time, drawn], ...(said ? [said] : [])];
   });
   return table(rows, { indent: 2, right: [2], width });
@@ -35,14 +36,17 @@ export function timeline(outcomes: readonly Outcome[], width: number): string {
 const nameOf = ({ hook, part, recheck }: Outcome): string =>
   hook.id + (part === undefined ? "" : ` (part ${part + 1})`) + (recheck ? " (recheck)" : "");
 
-function statusOf({ status, answer: { decision, halt } }: Outcome): [paint: (text: string) => string, word: string] {
+function statusOf(
+  { status, answer: { decision, halt } }: Outcome,
+  style: ChalkInstance,
+): [paint: (text: string) => string, word: string] {
   if (status === "failed" || status === "timeout") return [style.red, status];
   if (status === "skipped" || status === "background") return [style.dim, status];
   if (halt || decision === "deny") return [style.red, halt ? "halt" : "deny"];
   return [decision === "ask" ? style.yellow : style.green, decision ?? status];
 }
 
-function saidBy({ answer, failure, stderr = "" }: Outcome): [string, string | undefined][] {
+function saidBy({ answer, failure, stderr = "" }: Outcome, style: ChalkInstance): [string, string | undefined][] {
   // Colours are noise here. Any other control is shown, escaped.
   // eslint-disable-next-line no-control-regex
   const printed = stderr.replace(/\u001b\[[\d;]*m/g, "").trim();

@@ -1,14 +1,14 @@
+import { withoutNullish } from "../../base/json.js";
 import { eventKey } from "../../protocol/events.js";
 import type { Action, Module, Registration, Settings } from "../../protocol/hook.js";
-import { present } from "../../protocol/json.js";
-import { readEventName } from "../compile-events.js";
-import { compileHook } from "../compile-hook.js";
-import { compile } from "../compile.js";
+import { readEventName } from "../compile/events.js";
+import { compileHook } from "../compile/hook.js";
+import { compile } from "../compile/index.js";
+import type { EventOptions, HookSpec, ServerSpec } from "../compile/spec.js";
 import type { FileProblem, Report } from "../problem.js";
-import type { HookSpec, ServerSpec, Tuning } from "../spec.js";
 
 /** All that a plugin's hooks are made from. */
-export type Material = { name: string; tunings: Tuning[] } & (
+export type PluginInput = { name: string; eventOptions: EventOptions[] } & (
   | { configs: { file: string; text: string }[] }
   /** `presumed`: the module has not confirmed these. */
   | { module: Module; registered: Registration[]; presumed: boolean }
@@ -23,20 +23,20 @@ export interface CompiledPlugin {
   problems: FileProblem[];
 }
 
-export async function compilePlugin(material: Material): Promise<CompiledPlugin | { problem: FileProblem }> {
-  if ("configs" in material) return compileConfigs(material);
-  const { name, tunings } = material;
+export async function compilePlugin(input: PluginInput): Promise<CompiledPlugin | { problem: FileProblem }> {
+  if ("configs" in input) return compileConfigs(input);
+  const { name, eventOptions } = input;
   const problems: FileProblem[] = [];
-  const given = "module" in material ? material.registered : [];
-  const isSure = "module" in material && !material.presumed;
-  const guards = tunings
+  const given = "module" in input ? input.registered : [];
+  const isSure = "module" in input && !input.presumed;
+  const guards = eventOptions
     .filter(
       ({ event, options }) =>
         options.critical === true && !given.some((other) => eventKey(other.event) === eventKey(event)),
     )
     .map(({ event }): Registration => ({ event, options: {} }));
   const report: Report = (severity, _, message, hook) => {
-    if (isSure) problems.push({ file: material.module.file, severity, message, hook });
+    if (isSure) problems.push({ file: input.module.file, severity, message, hook });
   };
 
   const specs: HookSpec[] = [];
@@ -48,11 +48,9 @@ export async function compilePlugin(material: Material): Promise<CompiledPlugin 
     const id = typeof options.id === "string" ? `${name}/${options.id}` : name;
     if (eventError) report("error", [], eventError, id);
     const action: Action =
-      "module" in material
-        ? { kind: "module", ...material.module, index }
-        : { kind: "invalid", problem: material.unusable };
+      "module" in input ? { kind: "module", ...input.module, index } : { kind: "invalid", problem: input.unusable };
     const compiled = await compileHook(
-      { config: { ...options, id }, path: [], event, eventError, action, tunings },
+      { config: { ...options, id }, path: [], event, eventError, action, eventOptions },
       report,
     );
     // The first handler of each event shares the plugin's name, as the events of a sink share one id.
@@ -63,15 +61,15 @@ export async function compilePlugin(material: Material): Promise<CompiledPlugin 
 
 async function compileConfigs({
   name,
-  tunings,
+  eventOptions,
   configs,
-}: Extract<Material, { configs: unknown }>): Promise<CompiledPlugin | { problem: FileProblem }> {
+}: Extract<PluginInput, { configs: unknown }>): Promise<CompiledPlugin | { problem: FileProblem }> {
   const plugin: CompiledPlugin = { specs: [], servers: [], settings: {}, problems: [] };
   for (const [index, { file, text }] of configs.entries()) {
-    const compiled = await compile(file, text, tunings);
+    const compiled = await compile(file, text, eventOptions);
     if ("problem" in compiled) return { problem: { ...compiled.problem, file } };
     const { enabled, defaultTimeoutMs, sinkTimeoutMs, cacheTtlMs, ...others } = compiled.settings;
-    Object.assign(plugin.settings, present({ enabled, defaultTimeoutMs, sinkTimeoutMs, cacheTtlMs }));
+    Object.assign(plugin.settings, withoutNullish({ enabled, defaultTimeoutMs, sinkTimeoutMs, cacheTtlMs }));
     plugin.servers.push(...compiled.servers);
     plugin.specs.push(
       ...compiled.hooks.map((spec) => ({

@@ -1,12 +1,13 @@
+import type { Env } from "../../base/env.js";
 import { eventKey } from "../../protocol/events.js";
-import type { Env, Module, Registration, Script, Settings } from "../../protocol/hook.js";
-import type { Failure } from "../../protocol/outcome.js";
+import type { Failure } from "../../protocol/failure.js";
+import type { Module, Registration, Script, Settings } from "../../protocol/hook.js";
 import { digestOf } from "../../state/digests.js";
 import type { Format, Store } from "../../state/store.js";
-import type { Outline } from "./source.js";
+import type { PresumedHandlers } from "./module-source.js";
 
 /** A module that may be run. */
-export interface Subject {
+export interface ModuleToLoad {
   module: Module;
   cwd: string;
   env: Env;
@@ -15,8 +16,8 @@ export interface Subject {
 }
 
 /** Runs a module to learn what it registers. `cutShort`: it did not get its full time. */
-export type Probe = (
-  subject: Subject,
+export type ListHandlers = (
+  toLoad: ModuleToLoad,
 ) => Promise<{ registered: Registration[] } | { failure: Failure; cutShort?: boolean }>;
 
 /** What a module registered when it last loaded, so that other events need not load it. `stamp` names that version. */
@@ -32,32 +33,32 @@ const RETRY_MS = 30_000;
 export interface Manifest {
   registered: Registration[];
   /** `known`: by running this version. Otherwise `registered` is what the last version and the source suggest. */
-  state: "known" | "unlearnt" | "unapproved" | "failed";
+  state: "known" | "not-loaded" | "unapproved" | "failed";
   failure?: Failure;
 }
 
-interface Inquiry extends Subject {
+interface ManifestRequest extends ModuleToLoad {
   scripts: readonly Script[];
-  outline: Outline;
+  outline: PresumedHandlers;
   /** Those of its entry. Like its config, they may change what it registers. */
   variables: Env;
   store: Store;
-  probe?: Probe;
+  listHandlers?: ListHandlers;
 }
 
-/** The handlers of a module. It is run only if a probe is given and each of its files is approved. */
+/** The handlers of a module. It is run only if `listHandlers` is given and each of its files is approved. */
 export async function manifestOf({
   scripts,
   outline,
   variables,
   store,
-  probe,
-  ...subject
-}: Inquiry): Promise<Manifest> {
-  const key = `${subject.module.plugin} ${subject.module.file}`;
+  listHandlers,
+  ...toLoad
+}: ManifestRequest): Promise<Manifest> {
+  const key = `${toLoad.module.plugin} ${toLoad.module.file}`;
   const kept = store.read(MANIFESTS, key);
   const digests = await Promise.all(scripts.map(({ path }) => digestOf(store, path)));
-  const stamp = JSON.stringify([digests, subject.module.config, variables]);
+  const stamp = JSON.stringify([digests, toLoad.module.config, variables]);
   const presumed = (state: Manifest["state"], failure?: Failure): Manifest => ({
     registered: withOutline(kept?.registered ?? [], outline),
     state,
@@ -69,9 +70,9 @@ export async function manifestOf({
   if (kept?.stamp === stamp) return { registered: kept.registered, state: "known" };
   if (kept?.hung?.stamp === stamp && Math.abs(Date.now() - kept.hung.at) < RETRY_MS)
     return presumed("failed", kept.hung.failure);
-  if (!probe) return presumed("unlearnt");
+  if (!listHandlers) return presumed("not-loaded");
 
-  const result = await probe(subject);
+  const result = await listHandlers(toLoad);
   if ("registered" in result) {
     store.write(MANIFESTS, key, { stamp, registered: result.registered });
     return { registered: result.registered, state: "known" };
@@ -86,8 +87,8 @@ export async function manifestOf({
 export const expireManifests = (store: Store): boolean =>
   store.list(MANIFESTS).every(({ key, data: { registered } }) => store.write(MANIFESTS, key, { registered }));
 
-function withOutline(known: readonly Registration[], outline: Outline): Registration[] {
-  const isKnown = ({ event, critical }: Outline[number]) =>
+function withOutline(known: readonly Registration[], outline: PresumedHandlers): Registration[] {
+  const isKnown = ({ event, critical }: PresumedHandlers[number]) =>
     known.some(
       ({ event: name, options }) =>
         eventKey(name) === eventKey(event) &&

@@ -1,15 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { isObject, tryParse, type JsonObject } from "../../protocol/json.js";
-import { CONFIG_NAMES, RC_NAMES } from "../discover.js";
-import { readTextFile } from "../read.js";
-import { readModule, type Outline } from "./source.js";
+import { isObject, tryParse, type JsonObject } from "../../base/json.js";
+import { CONFIG_NAMES, RC_NAMES } from "../find/discover.js";
+import { readTextFile } from "../parse/read-text.js";
+import { readModule, type PresumedHandlers } from "./module-source.js";
 
 /** One version of a plugin, as far as it can be read without running it. Paths start at the folder that holds the plugin. */
-export type Snapshot = { root: string } & (
+export type PluginSnapshot = { root: string } & (
   | { configs: { file: string; text: string }[] }
   /** `files` are the module and what it imports by a relative path. */
-  | { module: string; files: string[]; outline: Outline }
+  | { module: string; files: string[]; outline: PresumedHandlers }
 );
 
 const CONFIGS = [
@@ -22,7 +22,7 @@ const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 const EXTENSIONS = [".mjs", ".js", ".cjs", ".mts", ".ts"];
 
 /** The plugin at a path as it is on disk, or why there is none. */
-export function takeSnapshot(path: string): Snapshot | { problem: string } {
+export function takeSnapshot(path: string): PluginSnapshot | { problem: string } {
   const from = (file: string) => relative(dirname(path), file);
   const isFolder = existsSync(path) && statSync(path).isDirectory();
   const configOf = (names: string[]) =>

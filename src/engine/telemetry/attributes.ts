@@ -1,5 +1,5 @@
 import type { Attributes } from "@opentelemetry/api";
-import { present } from "../../protocol/json.js";
+import { withoutNullish } from "../../base/json.js";
 import type { CallLine, HookLine } from "../../state/log.js";
 
 /** What metrics are grouped by. Each of these has few values. */
@@ -14,7 +14,7 @@ export function dimensionsOf(line: CallLine | HookLine): Attributes {
           "hookrun.hook.status": line.status,
           "error.type": line.failure,
         };
-  return present({
+  return withoutNullish({
     "hookrun.event": line.event,
     "hookrun.agent": line.host,
     "hookrun.decision": line.decision ?? "none",
@@ -27,7 +27,7 @@ export function spanAttributesOf(line: CallLine | HookLine): Attributes {
     line.type === "call"
       ? { "hookrun.halt": line.halt, "hookrun.warnings": line.warnings.length > 0 ? line.warnings : undefined }
       : { "process.exit.code": line.exit_code, "hookrun.hook.recheck": line.recheck, "hookrun.hook.part": line.part };
-  return present({
+  return withoutNullish({
     ...dimensionsOf(line),
     "hookrun.run_id": line.run_id,
     "hookrun.context_chars": line.context_chars,

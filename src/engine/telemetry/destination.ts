@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { ExportResultCode, type ExportResult } from "@opentelemetry/core";
-import { readTextFile } from "../../config/read.js";
+import type { Env } from "../../base/env.js";
+import { readTextFile } from "../../config/parse/read-text.js";
 import { HookrunError } from "../../protocol/errors.js";
-import type { Env } from "../../protocol/hook.js";
 import { configFolder } from "../../state/folders.js";
 
 /** Each call's export holds a process, so a dead collector gets less than the SDK's ten seconds. */

@@ -2,11 +2,11 @@ import { OTLPMetricExporter as JsonExporter } from "@opentelemetry/exporter-metr
 import { OTLPMetricExporter as ProtobufExporter } from "@opentelemetry/exporter-metrics-otlp-proto";
 import type { Resource } from "@opentelemetry/resources";
 import { AggregationTemporality, MeterProvider, MetricReader } from "@opentelemetry/sdk-metrics";
-import { version } from "../../protocol/build.js";
-import type { Env } from "../../protocol/hook.js";
+import type { Env } from "../../base/env.js";
+import { version } from "../../base/package.js";
 import { dimensionsOf } from "./attributes.js";
 import { deliver } from "./destination.js";
-import type { Measured } from "./measured.js";
+import type { Measurements } from "./measurements.js";
 
 /** In seconds. The SDK's default buckets are made for milliseconds. */
 const BUCKETS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
@@ -20,7 +20,7 @@ class DeltaReader extends MetricReader {
   protected override async onShutdown() {}
 }
 
-export async function sendMetrics({ call, hooks }: Measured, resource: Resource, env: Env): Promise<void> {
+export async function sendMetrics({ call, hooks }: Measurements, resource: Resource, env: Env): Promise<void> {
   const reader = new DeltaReader();
   const meter = new MeterProvider({ resource, readers: [reader] }).getMeter("hookrun", version());
   for (const { line } of call ? [call, ...hooks] : hooks) {

@@ -1,20 +1,24 @@
 import { hostname } from "node:os";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
-import { version } from "../../protocol/build.js";
+import type { Env } from "../../base/env.js";
+import { version } from "../../base/package.js";
 import { HookrunError } from "../../protocol/errors.js";
-import type { Env } from "../../protocol/hook.js";
 import { writeLog } from "../../state/log.js";
 import type { Store } from "../../state/store.js";
 import { adoptVariables } from "./destination.js";
-import { isSilenced, type Measured } from "./measured.js";
+import { isSilenced, type Measurements } from "./measurements.js";
 import { sendMetrics } from "./metrics.js";
 import { sendSpans } from "./spans.js";
 
 /** Exports over OTLP, and logs what did not arrive. For the supervisor alone: it sets this process's variables. */
-export async function send(measured: Measured, callerEnv: Env, store: Store): Promise<void> {
-  if (isSilenced(callerEnv) || (!measured.call && measured.hooks.length === 0)) return;
+export async function send(measurements: Measurements, callerEnv: Env, store: Store): Promise<void> {
+  if (isSilenced(callerEnv) || (!measurements.call && measurements.hooks.length === 0)) return;
   const logFailure = (what: string) => (error: unknown) => {
-    const line = { type: "telemetry" as const, ...measured.context, error: `${what} were not sent: ${causeOf(error)}` };
+    const line = {
+      type: "telemetry" as const,
+      ...measurements.context,
+      error: `${what} were not sent: ${causeOf(error)}`,
+    };
     writeLog(store, [{ line, level: "error", threshold: "error" }]);
   };
   try {
@@ -25,8 +29,8 @@ export async function send(measured: Measured, callerEnv: Env, store: Store): Pr
       .merge(resourceFromAttributes(ours))
       .merge(detectResources({ detectors: [envDetector] }));
     await Promise.all([
-      sendSpans(measured, resource, env).catch(logFailure("Spans")),
-      sendMetrics(measured, resource, env).catch(logFailure("Metrics")),
+      sendSpans(measurements, resource, env).catch(logFailure("Spans")),
+      sendMetrics(measurements, resource, env).catch(logFailure("Metrics")),
     ]);
   } catch (error) {
     logFailure("Spans and metrics")(error);

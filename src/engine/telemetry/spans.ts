@@ -4,17 +4,17 @@ import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import type { Resource } from "@opentelemetry/resources";
 import { BasicTracerProvider, type ReadableSpan, type SpanProcessor } from "@opentelemetry/sdk-trace-base";
-import { version } from "../../protocol/build.js";
-import { randomId } from "../../protocol/fingerprint.js";
-import type { Env } from "../../protocol/hook.js";
+import type { Env } from "../../base/env.js";
+import { randomId } from "../../base/fingerprint.js";
+import { version } from "../../base/package.js";
 import type { CallLine, HookLine } from "../../state/log.js";
-import { traceOf } from "../trace.js";
 import { spanAttributesOf } from "./attributes.js";
 import { deliver } from "./destination.js";
-import type { Measured, Timed } from "./measured.js";
+import type { Measurements, TimedLine } from "./measurements.js";
+import { traceOf } from "./trace.js";
 
 /** Makes the spans of what has already happened, under the ids that its hooks were told, and sends those that are sampled. */
-export async function sendSpans({ context, call, hooks }: Measured, resource: Resource, env: Env): Promise<void> {
+export async function sendSpans({ context, call, hooks }: Measurements, resource: Resource, env: Env): Promise<void> {
   const { traceId, parentId, flags } = traceOf(env, context.run_id);
   const spans: ReadableSpan[] = [];
   let nextId = "";
@@ -24,7 +24,7 @@ export async function sendSpans({ context, call, hooks }: Measured, resource: Re
     spanProcessors: [collectInto(spans)],
   }).getTracer("hookrun", version());
 
-  const emit = (name: string, { line, startedAt, spanId }: Timed<CallLine | HookLine>, parent: Context) => {
+  const emit = (name: string, { line, startedAt, spanId }: TimedLine<CallLine | HookLine>, parent: Context) => {
     nextId = spanId ?? randomId();
     const span = tracer.startSpan(name, { startTime: new Date(startedAt), attributes: spanAttributesOf(line) }, parent);
     const failure = line.type === "call" ? line.error : line.failure && (line.reason ?? line.failure);

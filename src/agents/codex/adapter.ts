@@ -1,0 +1,77 @@
+import { objectOf, stringOf } from "../../base/json.js";
+import type { Adapter, ReceivedEvent } from "../adapter.js";
+import { decodePatch, patchParts } from "../common/patch.js";
+import { approvalOf, hookSpecificOutput, jsonReply, resultText } from "../common/replies.js";
+import { decodeTool, inParts, plainText, withResult, type ToolCall, type ToolTable } from "../common/tools.js";
+import { customEvents } from "../events.js";
+
+export const CODEX_TOOLS: ToolTable = { spawn_agent: ["Agent", { message: "prompt" }] };
+
+/** 2,500 tokens, which Codex estimates from bytes. */
+const CAP = { maxContextBytes: 10_000 };
+
+/** Codex drops a whole answer, a denial included, over one field that it does not take on that event. */
+export const codex: Adapter = {
+  name: "codex",
+  title: "Codex",
+  tested: "0.177.3",
+  events: {
+    SessionStart: { event: "session-start", can: ["deny", "halt", "context", "tell"], ...CAP },
+    UserPromptSubmit: { event: "user-prompt-submit", can: ["deny", "halt", "context", "tell"], ...CAP },
+    PreToolUse: {
+      event: "before-tool-call",
+      can: ["deny", "context", "context-on-deny", "tool_input", "tell"],
+      ...CAP,
+    },
+    PermissionRequest: { event: "permission-request", can: ["deny", "ask", "allow"] },
+    PostToolUse: { event: "after-tool-call", can: ["deny", "context", "tool_response", "tell"], ...CAP },
+    Stop: { event: "stop", can: ["deny", "halt", "tell"] },
+    SubagentStart: { event: "subagent-start", can: ["context"], ...CAP },
+    SubagentStop: { event: "subagent-stop", can: ["deny"] },
+    PreCompact: { event: "before-compact", can: [] },
+    PostCompact: { event: "after-compact", can: [] },
+    SessionEnd: { event: "session-end", can: [], limitSeconds: 3 },
+    ...customEvents("Interrupt", { limitSeconds: 3 }),
+  },
+
+  // No variable names it, and one from Claude Code would be an outer session's. Hooks start in it.
+  projectDir: () => undefined,
+
+  decode(received) {
+    const { native, raw } = received;
+    if (native === "PostToolUse") return withResult(toolOf(received), plainText(raw.tool_response));
+    return { ...toolOf(received), skip: native === "UserPromptSubmit" && raw.agent_id != null };
+  },
+
+  encode(response, { native, event }) {
+    const { decision, reason, halt, context: additionalContext, overrides, notice: systemMessage } = response;
+    const denied = decision === "deny";
+    if (event === "permission-request")
+      return jsonReply(hookSpecificOutput(native, { decision: approvalOf(response) }));
+    if (event === "before-tool-call") {
+      // A rewrite needs `allow`, which here does not skip the user's approval.
+      const permission = denied
+        ? { permissionDecision: "deny", permissionDecisionReason: reason }
+        : overrides.tool_input && { permissionDecision: "allow", updatedInput: overrides.tool_input };
+      return jsonReply({ systemMessage, ...hookSpecificOutput(native, { ...permission, additionalContext }) });
+    }
+    if (halt || (denied && event === "session-start"))
+      return jsonReply({ systemMessage, continue: false, stopReason: reason });
+    const blockedFor = resultText(response);
+    return jsonReply({
+      systemMessage,
+      ...(blockedFor && { decision: "block", reason: blockedFor }),
+      ...hookSpecificOutput(native, { additionalContext }),
+    });
+  },
+};
+
+function toolOf(received: ReceivedEvent): ToolCall {
+  const { tool_name, tool_input } = received.raw;
+  const command = stringOf(objectOf(tool_input).command);
+  if (tool_name === "apply_patch") return decodePatch(command, received);
+  const call = decodeTool(CODEX_TOOLS, tool_name, tool_input, received);
+  // Codex also applies a patch that the model gives to `apply_patch` in the shell.
+  const files = tool_name === "Bash" && command?.includes("apply_patch") ? patchParts(command, received) : [];
+  return files.length > 0 ? inParts([call.payload, ...files]) : call;
+}

@@ -1,0 +1,69 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { listOf, objectOf, type JsonObject } from "../../base/json.js";
+import { folderFor, inHome, settingsIn } from "../install/agent-settings.js";
+import { entriesOf, isOurs, nestedEntries } from "../install/entries.js";
+import { readExactly } from "../install/files.js";
+import type { Install, ManualStep, Setup } from "../install/setup.js";
+import { folderTrustStep } from "../install/steps.js";
+
+export const codex: Setup = {
+  programs: ["codex"],
+  folder: (env) => env.CODEX_HOME || inHome(env, ".codex"),
+  files: (install) => [{ file: hooksFile(install), elements: nestedEntries(entriesOf(install)) }],
+  lacksTools: ["Read", "Glob", "Grep"],
+
+  steps(install) {
+    const config = join(codex.folder(install.env), "config.toml");
+    const table = tablesOf(readExactly(config) ?? "");
+    const steps: ManualStep[] = [];
+    if (/^\s*hooks\s*=\s*false/m.test(table("features")))
+      steps.push({ problem: `${config} switches hooks off.`, fix: "Remove `hooks = false` from [features] there." });
+    const strays = Object.keys(settingsIn(hooksFile(install))).filter((key) => !["hooks", "description"].includes(key));
+    if (strays.length > 0)
+      steps.push({
+        problem: `Codex ignores ${hooksFile(install)} over its key "${strays[0]}".`,
+        fix: "Remove the key.",
+      });
+    if (install.scope === "project" && !/trust_level\s*=\s*["']trusted/.test(table(`projects.${install.projectDir}`)))
+      steps.push(folderTrustStep(install));
+    const waiting = approvalsOf(install).filter(({ key, hash }) => {
+      const state = table(`hooks.state.${key}`);
+      return !state.includes(hash) || /^\s*enabled\s*=\s*false/m.test(state);
+    });
+    if (waiting.length > 0)
+      steps.push({
+        problem: `Codex has not approved ${waiting.length} of hookrun's entries, and \`codex exec\` skips them without a word.`,
+        fix: "Start `codex` and approve them in its review of hooks.",
+      });
+    return steps;
+  },
+};
+
+const hooksFile = (install: Install): string =>
+  join(folderFor(install, codex.folder(install.env), ".codex"), "hooks.json");
+
+/** The text of a TOML table by its name, less quotes. It reads the form that Codex writes. */
+function tablesOf(toml: string): (name: string) => string {
+  const unquoted = (text: string) => text.replace(/["']/g, "");
+  const tables = toml.split(/^[ \t]*\[/m);
+  return (name) => tables.find((table) => unquoted(table).startsWith(`${unquoted(name)}]`)) ?? "";
+}
+
+/** How Codex 0.177 names each of hookrun's entries, and what it records on approving it. */
+function approvalsOf(install: Install): { key: string; hash: string }[] {
+  const file = hooksFile(install);
+  return Object.entries(objectOf(settingsIn(file).hooks)).flatMap(([event, groups]) => {
+    const event_name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+    const approvalOf = ({ matcher }: JsonObject, { command, timeout }: JsonObject, place: string) => {
+      const identity = { event_name, hooks: [{ async: false, command, timeout, type: "command" }], matcher };
+      const hash = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
+      return isOurs(command) ? [{ key: `${file}:${event_name}:${place}`, hash }] : [];
+    };
+    return listOf(groups)
+      .map(objectOf)
+      .flatMap((group, at) =>
+        listOf(group.hooks).flatMap((handler, index) => approvalOf(group, objectOf(handler), `${at}:${index}`)),
+      );
+  });
+}

@@ -1,0 +1,76 @@
+import { join, resolve } from "node:path";
+import { isObject, objectOf, type JsonObject } from "../../base/json.js";
+import { userOf } from "../../state/folders.js";
+import type { DecodedEvent, ReceivedEvent } from "../adapter.js";
+
+/** By an agent's tool name: Claude Code's name, and Claude Code's key for each input key that differs. */
+export type ToolTable = Readonly<Record<string, readonly [name: string, keys?: Readonly<Record<string, string>>]>>;
+
+export type Folders = Pick<ReceivedEvent, "cwd" | "env">;
+
+/** A tool call in Claude Code's terms. */
+export interface ToolCall extends Pick<DecodedEvent, "parts" | "restore"> {
+  payload: { tool_name?: string; tool_input?: unknown };
+}
+
+export function decodeTool(table: ToolTable, name: unknown, input: unknown, folders: Folders): ToolCall {
+  if (typeof name !== "string") return { payload: {} };
+  const known = Object.hasOwn(table, name) ? table[name] : undefined;
+  if (!known || !isObject(input)) return sameInput(known?.[0] ?? name, input);
+  const [tool_name, keys = {}] = known;
+  const tool_input = renameKeys(input, Object.entries(keys));
+  if (typeof tool_input.file_path === "string") tool_input.file_path = absolutePath(tool_input.file_path, folders);
+  const back = Object.entries(keys).map(([theirs, ours]): [string, string] => [ours, theirs]);
+  return { payload: { tool_name, tool_input }, restore: (rewritten) => renameKeys(rewritten, back) };
+}
+
+export const sameInput = (tool_name: string, tool_input: unknown): ToolCall => ({
+  payload: { tool_name, tool_input },
+  restore: (rewritten) => rewritten,
+});
+
+export const mcpName = (server: unknown, tool: unknown): string => `mcp__${String(server)}__${String(tool)}`;
+
+/** A call that covers several files or edits. It cannot be rewritten. */
+export const inParts = (parts: ToolCall["payload"][]): ToolCall => ({
+  payload: parts[0] ?? {},
+  parts: parts.length > 1 ? parts : undefined,
+});
+
+export const absolutePath = (path: string, { cwd, env }: Folders): string =>
+  path.startsWith("~/") ? join(userOf(env).home, path.slice(2)) : resolve(cwd, path);
+
+/** The key that the agent acts on wins, so that a stray `file_path` beside its `path` cannot mislead a guard. */
+function renameKeys(input: JsonObject, keys: readonly [from: string, to: string][]): JsonObject {
+  const moved = keys.filter(([from]) => from in input);
+  return Object.fromEntries([
+    ...Object.entries(input).filter(([key]) => !moved.some(([from]) => from === key)),
+    ...moved.map(([from, to]): [string, unknown] => [to, input[from]]),
+  ]);
+}
+
+/** A finished call, with its output in the shape that Claude Code gives for the tool. A failure is `tool-error`. */
+export function withResult(call: ToolCall, text: string, failed = false): DecodedEvent {
+  if (failed)
+    return { ...call, event: "tool-error", payload: { ...call.payload, tool_response: undefined, error: text } };
+  const finished = (part: ToolCall["payload"]) => ({ ...part, tool_response: inClaudeCodeShape(part, text) });
+  return { payload: finished(call.payload), parts: call.parts?.map(finished) };
+}
+
+function inClaudeCodeShape({ tool_name = "", tool_input }: ToolCall["payload"], text: string): unknown {
+  const filePath = objectOf(tool_input).file_path;
+  if (tool_name === "Bash") return { stdout: text, stderr: "", interrupted: false };
+  if (tool_name === "Read") return { type: "text", file: { filePath, content: text } };
+  if (tool_name === "Write" || tool_name === "Edit") return { filePath, output: text };
+  return tool_name.startsWith("mcp__") ? [{ type: "text", text }] : text;
+}
+
+/** The text of a tool's output or of a message, in any of the shapes that agents and hooks give it. */
+export function plainText(value: unknown): string {
+  if (value == null || typeof value === "string") return value ?? "";
+  if (Array.isArray(value)) return value.map(plainText).filter(Boolean).join("\n");
+  const { type, stdout, stderr, file, text, output, content } = objectOf(value);
+  const inner = stdout === undefined ? (text ?? output ?? content ?? objectOf(file).content) : [stdout, stderr];
+  if (inner !== undefined) return plainText(inner);
+  return typeof type === "string" ? "" : JSON.stringify(value);
+}

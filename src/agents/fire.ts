@@ -1,0 +1,102 @@
+import { isObject, objectOf, textOf } from "../base/json.js";
+import { escapeText } from "../base/text.js";
+import { isDisabled, type CallRequest, type CallResult } from "../engine/call.js";
+import { fire } from "../engine/fire.js";
+import { eventNamed, misspeltEvent } from "../protocol/events.js";
+import { errorLine, type Reply } from "../protocol/reply.js";
+import { createResponse, type ErrorReport } from "../protocol/response.js";
+import { stateFolder } from "../state/folders.js";
+import { Store } from "../state/store.js";
+import type { Adapter } from "./adapter.js";
+import { claimEvent, finishClaim } from "./duplicate-entries.js";
+import { abilitiesOf, findAgentEvent, wantedEventsOf } from "./events.js";
+import { noticeOf } from "./notices.js";
+import { agentNamed, loadAdapter, realHost } from "./registry.js";
+import { agentResponseOf, translate, type TranslatedEvent } from "./translate.js";
+
+export interface AgentRequest extends CallRequest {
+  /** Any name of the agent. `event` and `payload` are in its own terms. */
+  agent: string;
+  /** Which of the installed entries the agent ran. Of several that get one event, only the first runs the hooks. */
+  entry?: string;
+  /** A mistake on the command line. The hooks run all the same, and the user is told. */
+  usageError?: ErrorReport;
+}
+
+/** Fires an agent's event: decodes its payload, runs the hooks, and encodes the reply. It throws only for an unknown agent. */
+export async function fireAgent({
+  agent,
+  entry,
+  usageError,
+  ...request
+}: AgentRequest): Promise<CallResult & { reply: Reply }> {
+  const { env, now = Date.now } = request;
+  const named = agentNamed(agent);
+  const adapter = await loadAdapter(realHost(named, request.payload, env));
+  const translated = translateSafely(adapter, request, entry !== undefined && adapter.name === named);
+  const { native, agentEvent, raw, event } = translated;
+  const store = request.store ?? new Store(stateFolder(env), request.dryRun);
+  const sessionId = textOf(objectOf(translated.payload).session_id)?.slice(0, 200);
+  const session = sessionId === undefined || isDisabled(env) ? undefined : `${adapter.name} ${sessionId}`;
+
+  const entryEvent = session && entry ? { adapter, session, entry: `${named} ${entry}`, native, raw } : undefined;
+  const claim = entryEvent && !translated.skip ? claimEvent(entryEvent, store, now()) : undefined;
+  const isSkipped = translated.skip || claim === "taken";
+  const result: CallResult = isSkipped
+    ? { response: createResponse(eventNamed(event).name, { dry_run: request.dryRun || undefined }), outcomes: [] }
+    : await fire({
+        ...request,
+        store,
+        event,
+        payload: isWellFormed(request.payload) ? translated.payload : request.payload,
+        parts: translated.parts,
+        retryPrompt: translated.retryPrompt,
+        host: adapter.name,
+        projectDir: adapter.projectDir({ raw, env }) ?? request.projectDir,
+        abilities: abilitiesOf(agentEvent, event),
+      });
+  const { response, config } = result;
+  if (entryEvent && claim === "claimed" && adapter.serial)
+    finishClaim(entryEvent, store, now(), response.decision === "deny" && eventNamed(event).gatesTool === true);
+
+  const wanted = config && wantedEventsOf(config.hooks, adapter);
+  const installWarnings =
+    entry && config && wanted?.length && !adapter.bridged && response.event === "session-start"
+      ? (await import("./install/unconnected.js")).unconnectedEventWarnings(adapter, wanted, {
+          env,
+          projectDir: config.projectDir,
+        })
+      : [];
+  const error = response.error ?? usageError;
+  const agentResponse = agentResponseOf(response, translated);
+  const notice = noticeOf([...(error ? [error] : []), ...response.warnings, ...installWarnings], response.messages, {
+    store,
+    session,
+    canShow: !isSkipped && agentEvent.can.includes("tell") && (adapter.tells?.(agentResponse) ?? true),
+    newTurn: !isSkipped && event === "user-prompt-submit",
+  });
+  const reply = adapter.encode(
+    { ...agentResponse, notice: notice && escapeText(notice) },
+    { native, raw, event: agentEvent.event ?? native, wanted },
+  );
+  // Whatever the agent makes of the reply, someone who runs the command by hand sees why nothing happened.
+  return { ...result, reply: error && reply.exitCode === 0 ? { ...reply, stderr: errorLine(error) } : reply };
+}
+
+const isWellFormed = (payload: unknown): boolean => isObject(payload) && !(payload instanceof Error);
+
+/** If the payload cannot be decoded, the error takes its place, so that the engine still lets a critical hook deny. */
+function translateSafely(adapter: Adapter, request: CallRequest, installed: boolean) {
+  const { event: given, env, cwd } = request;
+  const raw = objectOf(request.payload);
+  let translated: Omit<TranslatedEvent, "payload"> & { payload: unknown };
+  try {
+    translated = translate(adapter, given, raw, { env, cwd, installed });
+  } catch (error) {
+    const [native, agentEvent] = findAgentEvent(adapter, given);
+    translated = { native, agentEvent, payload: error };
+  }
+  // A misspelt name goes to the engine as it is, which refuses it.
+  const event = misspeltEvent(given) ? given : (translated.event ?? translated.agentEvent.event ?? translated.native);
+  return { ...translated, raw, event };
+}

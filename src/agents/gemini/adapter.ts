@@ -1,0 +1,117 @@
+import { listOf, objectOf, stringOf, type JsonObject } from "../../base/json.js";
+import type { Adapter, AgentResponse, ReceivedEvent } from "../adapter.js";
+import { hookSpecificOutput, jsonReply, resultText, unlessEmpty } from "../common/replies.js";
+import {
+  decodeTool,
+  inParts,
+  mcpName,
+  plainText,
+  sameInput,
+  withResult,
+  type ToolCall,
+  type ToolTable,
+} from "../common/tools.js";
+import { customEvents } from "../events.js";
+
+export const GEMINI_TOOLS: ToolTable = {
+  run_shell_command: ["Bash"],
+  read_file: ["Read"],
+  write_file: ["Write"],
+  replace: ["Edit"],
+  glob: ["Glob"],
+  grep_search: ["Grep"],
+  web_fetch: ["WebFetch"],
+  google_web_search: ["WebSearch"],
+};
+
+export const gemini: Adapter = {
+  name: "gemini",
+  title: "Gemini CLI",
+  tested: "0.72.0",
+  events: {
+    SessionStart: { event: "session-start", can: ["context", "tell"] },
+    BeforeAgent: { event: "user-prompt-submit", can: ["deny", "halt", "context", "tell"] },
+    BeforeModel: { event: "before-llm-call", can: ["deny", "halt", "context", "model", "tell"], connect: "on-demand" },
+    AfterModel: { event: "after-llm-call", can: [], connect: "on-demand" },
+    // It has `ask`, but a headless run then exits at once, and a hook cannot tell that it is in one.
+    BeforeTool: { event: "before-tool-call", can: ["deny", "halt", "tool_input", "tell"] },
+    AfterTool: {
+      event: "after-tool-call",
+      also: ["tool-error"],
+      can: ["deny", "halt", "context", "tool_response", "tell"],
+    },
+    AfterAgent: { event: "stop", can: ["deny", "halt", "tell"] },
+    PreCompress: { event: "before-compact", can: [] },
+    Notification: { event: "notification", can: [] },
+    SessionEnd: { event: "session-end", can: [] },
+    ...customEvents("BeforeToolSelection", { connect: "on-demand" }),
+  },
+
+  projectDir: ({ env }) => stringOf(env.GEMINI_PROJECT_DIR),
+
+  decode(received) {
+    const { native, raw } = received;
+    const { model, messages } = objectOf(raw.llm_request);
+    switch (native) {
+      case "BeforeAgent":
+        return { payload: {}, retryPrompt: "maybe" };
+      case "BeforeModel": {
+        const prompt = listOf(messages).findLast((message) => objectOf(message).role === "user");
+        return { payload: { model, prompt: plainText(prompt) } };
+      }
+      case "AfterModel": {
+        // It fires for each streamed chunk, and only the last has a reason.
+        const status = objectOf(listOf(objectOf(raw.llm_response).candidates)[0]).finishReason;
+        return { payload: { model, status }, skip: status == null };
+      }
+      case "AfterTool": {
+        const { llmContent, error } = objectOf(raw.tool_response);
+        const [call, text] = [toolOf(received), plainText(llmContent)];
+        const exited = call.payload.tool_name === "Bash" && /^Exit Code: [1-9]\d*\nProcess Group/m.test(text);
+        return withResult(call, text, error != null || exited);
+      }
+      case "AfterAgent":
+        return { payload: { last_assistant_message: raw.prompt_response } };
+      case "PreCompress":
+        // `auto` fires before every model call, whether or not anything is compressed.
+        return { payload: {}, skip: raw.trigger === "auto" };
+      case "Notification":
+        return {
+          payload: raw.notification_type === "ToolPermission" ? { notification_type: "permission_prompt" } : {},
+        };
+      default:
+        return toolOf(received);
+    }
+  },
+
+  encode(response, { native, event, raw }) {
+    const { reason, halt, context, overrides, notice } = response;
+    const deniedFor = resultText(response);
+    const fields =
+      event === "before-llm-call"
+        ? { llm_request: requestOf(response, raw) }
+        : { tool_input: overrides.tool_input, additionalContext: context };
+    return jsonReply({
+      systemMessage: notice,
+      ...(deniedFor && { decision: "deny", reason: deniedFor }),
+      ...(halt && { continue: false, stopReason: reason }),
+      ...hookSpecificOutput(native, fields),
+    });
+  },
+};
+
+/** Messages are matched to the history by position, so context can only go at the end. It lasts for one request. */
+function requestOf({ context, overrides: { model } }: AgentResponse, raw: JsonObject): JsonObject | undefined {
+  const messages = context && [...listOf(objectOf(raw.llm_request).messages), { role: "user", content: context }];
+  return unlessEmpty({ model, messages });
+}
+
+function toolOf(received: ReceivedEvent): ToolCall {
+  const { tool_name, tool_input, mcp_context } = received.raw;
+  const mcp = objectOf(mcp_context);
+  if (mcp.server_name) return sameInput(mcpName(mcp.server_name, mcp.tool_name), tool_input);
+  const files = tool_name === "read_many_files" ? listOf(objectOf(tool_input).include) : [];
+  return files.length > 0
+    ? inParts(files.map((file_path) => decodeTool(GEMINI_TOOLS, "read_file", { file_path }, received).payload))
+    : decodeTool(GEMINI_TOOLS, tool_name, tool_input, received);
+}

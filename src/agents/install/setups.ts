@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Env } from "../../base/env.js";
+import type { Adapter } from "../adapter.js";
+import { claudeCode } from "../claude-code/setup.js";
+import { codex } from "../codex/setup.js";
+import { copilot } from "../copilot/setup.js";
+import { cursor } from "../cursor/setup.js";
+import { gemini } from "../gemini/setup.js";
+import { kiro } from "../kiro/setup.js";
+import { openclaw } from "../openclaw/setup.js";
+import { opencode } from "../opencode/setup.js";
+import { pi } from "../pi/setup.js";
+import { qwen } from "../qwen/setup.js";
+import type { Setup } from "./setup.js";
+
+const SETUPS: Readonly<Record<string, Setup>> = {
+  "claude-code": claudeCode,
+  ...{ codex, copilot, gemini, qwen, cursor, kiro, pi, opencode, openclaw },
+};
+
+export function setupOf({ name }: Adapter): Setup {
+  const setup = SETUPS[name];
+  if (!setup) throw new Error(`The agent ${name} has no setup.`);
+  return setup;
+}
+
+/** Whether the agent is on this machine: its command is on PATH, or it has a folder of settings. */
+export function isPresent(adapter: Adapter, env: Env): boolean {
+  const setup = setupOf(adapter);
+  const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
+  const commands = folders.flatMap((folder) => setup.programs.map((program) => join(folder, program)));
+  return [setup.folder(env), ...commands].some((path) => existsSync(path));
+}

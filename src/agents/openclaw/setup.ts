@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { listOf, objectOf } from "../../base/json.js";
+import { parseConfig } from "../../config/parse/index.js";
+import { folderFor, inHome, ownJson } from "../install/agent-settings.js";
+import { bridgeSource, GENERATED_MARK } from "../install/bridge.js";
+import { readExactly } from "../install/files.js";
+import type { ManualStep, Setup } from "../install/setup.js";
+
+/** OpenClaw waits ten minutes at most, and the bridge needs a moment to end a hookrun that overruns. */
+const OPENCLAW_DEADLINE_SECONDS = 590;
+
+export const openclaw: Setup = {
+  programs: ["openclaw"],
+  folder: (env) => env.OPENCLAW_STATE_DIR || inHome(env, ".openclaw"),
+
+  files(install) {
+    const folder = join(folderFor(install, openclaw.folder(install.env), ".openclaw"), "extensions", "hookrun");
+    const about = { name: "hookrun", version: "1.0.0", description: GENERATED_MARK };
+    const configSchema = { type: "object", additionalProperties: false, properties: {} };
+    return Object.entries({
+      "package.json": ownJson({ ...about, type: "module", openclaw: { extensions: ["./index.js"] } }),
+      "openclaw.plugin.json": ownJson({ id: "hookrun", ...about, activation: { onStartup: true }, configSchema }),
+      "index.js": bridgeSource(install, OPENCLAW_DEADLINE_SECONDS),
+    }).map(([name, text]) => ({ file: join(folder, name), text }));
+  },
+
+  async steps({ env }) {
+    const file = env.OPENCLAW_CONFIG_PATH || join(openclaw.folder(env), "openclaw.json");
+    const parsed = await parseConfig(file, readExactly(file) ?? "{}");
+    const { entries, allow, deny } = objectOf(objectOf("data" in parsed && parsed.data).plugins);
+    const { enabled, hooks } = objectOf(objectOf(entries).hookrun);
+    const barred = listOf(deny).includes("hookrun") || (listOf(allow).length > 0 && !listOf(allow).includes("hookrun"));
+    const steps: ManualStep[] = [];
+    if (enabled !== true || barred)
+      steps.push({
+        problem: "The plugin is not enabled in OpenClaw.",
+        fix: "Run `openclaw plugins enable hookrun`, then restart the Gateway.",
+      });
+    if (objectOf(hooks).allowConversationAccess !== true)
+      steps.push({
+        problem: "OpenClaw keeps prompts and stops from the plugin.",
+        fix: "Run `openclaw config set plugins.entries.hookrun.hooks.allowConversationAccess true`.",
+      });
+    return steps;
+  },
+};

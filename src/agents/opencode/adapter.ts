@@ -1,0 +1,134 @@
+import { listOf, objectOf, stringOf } from "../../base/json.js";
+import type { Adapter, DecodedEvent, ReceivedEvent } from "../adapter.js";
+import { bridged, bridgeFieldsOf } from "../common/bridged.js";
+import { decodePatch } from "../common/patch.js";
+import {
+  decodeTool,
+  mcpName,
+  plainText,
+  sameInput,
+  withResult,
+  type ToolCall,
+  type ToolTable,
+} from "../common/tools.js";
+import { customEvents } from "../events.js";
+
+const PATH = { filePath: "file_path" };
+
+const TOOLS: ToolTable = {
+  bash: ["Bash"],
+  read: ["Read", PATH],
+  write: ["Write", PATH],
+  edit: ["Edit", { ...PATH, oldString: "old_string", newString: "new_string", replaceAll: "replace_all" }],
+  glob: ["Glob"],
+  grep: ["Grep"],
+  webfetch: ["WebFetch"],
+  task: ["Agent"],
+};
+
+const SYSTEM_PROMPT = ["system_prompt", "system_prompt_append"] as const;
+const MODEL_CALL = ["deny", "halt", ...SYSTEM_PROMPT, "model", "tools", "tell"] as const;
+
+export const opencode: Adapter = {
+  ...bridged,
+  name: "opencode",
+  title: "opencode",
+  tested: "1.19.5",
+  events: {
+    "session.created": { event: "session-start", also: ["subagent-start"], can: ["context", ...SYSTEM_PROMPT, "tell"] },
+    "chat.message": {
+      event: "user-prompt-submit",
+      can: ["deny", "halt", "context", "prompt", ...SYSTEM_PROMPT, "tell"],
+    },
+    "experimental.chat.system.transform": {
+      event: "before-llm-call",
+      can: [...MODEL_CALL, "context"],
+      connect: "on-demand",
+    },
+    // The bridge's own. opencode chooses a turn's model with the prompt, before there is a system prompt to show.
+    "chat.model": { event: "before-llm-call", can: MODEL_CALL, connect: "on-demand" },
+    "experimental.text.complete": { event: "after-llm-call", can: ["tell"], connect: "on-demand" },
+    "tool.execute.before": { event: "before-tool-call", can: ["deny", "halt", "tool_input", "tell"] },
+    "permission.asked": { event: "permission-request", can: ["deny", "ask", "allow", "tell"] },
+    "tool.execute.after": {
+      event: "after-tool-call",
+      also: ["tool-error"],
+      can: ["deny", "halt", "context", "context-on-deny", "tool_response", "tell"],
+    },
+    "message.part.updated": { event: "tool-error", can: ["tell"] },
+    "session.idle": { event: "stop", also: ["subagent-stop"], can: ["deny", "tell"] },
+    "experimental.session.compacting": { event: "before-compact", can: ["tell"] },
+    "session.compacted": { event: "after-compact", can: ["tell"] },
+    dispose: { event: "session-end", can: ["tell"] },
+    ...customEvents("session.status session.error permission.replied file.edited", {
+      can: ["tell"],
+      connect: "on-demand",
+    }),
+  },
+
+  decode(received) {
+    const { raw } = received;
+    const decoded = ownFields(received);
+    const session_id = objectOf(raw.input).sessionID ?? objectOf(objectOf(raw.event).properties).sessionID;
+    const { mcp_servers, ...facts } = bridgeFieldsOf(raw);
+    return { ...decoded, payload: { session_id, ...decoded.payload, ...facts } };
+  },
+};
+
+function ownFields(received: ReceivedEvent): DecodedEvent {
+  const { native, raw } = received;
+  const [input, output, bus] = [objectOf(raw.input), objectOf(raw.output), objectOf(objectOf(raw.event).properties)];
+  const inSubagent = bridgeFieldsOf(raw).agent_id != null;
+  const withId = (decoded: DecodedEvent) => ({
+    ...decoded,
+    payload: { ...decoded.payload, tool_use_id: input.callID },
+  });
+  switch (native) {
+    case "session.created": {
+      const { id, parentID, agent } = objectOf(bus.info);
+      if (parentID == null) return { payload: { source: "startup" } };
+      return { event: "subagent-start", payload: { session_id: parentID, agent_id: id, agent_type: agent } };
+    }
+    case "chat.message": {
+      const typed = listOf(output.parts).filter((part) => objectOf(part).type === "text" && !objectOf(part).synthetic);
+      return { payload: { prompt: plainText(typed) }, skip: inSubagent };
+    }
+    case "experimental.chat.system.transform":
+      return { payload: { system_prompt: plainText(output.system), model: objectOf(input.model).id } };
+    case "experimental.text.complete":
+      return { payload: { output: output.text } };
+    case "tool.execute.before":
+      return withId(toolOf(input.tool, output.args, received));
+    case "tool.execute.after": {
+      const failed = input.tool === "bash" && Number(objectOf(output.metadata).exit) > 0;
+      const text = plainText(output.output ?? output.content);
+      return withId(withResult(toolOf(input.tool, input.args, received), text, failed));
+    }
+    case "permission.asked": {
+      const { filepath, ...metadata } = objectOf(bus.metadata);
+      return toolOf(bus.permission, { ...metadata, ...(filepath != null && { filePath: filepath }) }, received);
+    }
+    case "message.part.updated": {
+      const part = objectOf(bus.part);
+      const { status, input: args, error } = objectOf(part.state);
+      return { ...withResult(toolOf(part.tool, args, received), plainText(error), true), skip: status !== "error" };
+    }
+    case "session.idle":
+      // By then the parent has the subagent's answer.
+      return inSubagent ? { event: "subagent-stop", payload: {}, cannot: ["deny"] } : { payload: {} };
+    default:
+      return { payload: {} };
+  }
+}
+
+function toolOf(name: unknown, args: unknown, received: ReceivedEvent): ToolCall {
+  if (name === "apply_patch") return decodePatch(objectOf(args).patchText, received);
+  // Nothing marks `SERVER_TOOL` as MCP, so the bridge lists the configured servers.
+  const [server] = listOf(bridgeFieldsOf(received.raw).mcp_servers)
+    .map((server) => String(server).replace(/[^\w-]/g, "_"))
+    .filter((server) => stringOf(name)?.startsWith(`${server}_`))
+    .sort((a, b) => b.length - a.length);
+  return server === undefined
+    ? decodeTool(TOOLS, name, args, received)
+    : sameInput(mcpName(server, String(name).slice(server.length + 1)), args);
+}

@@ -1,0 +1,16 @@
+/** Controls, and the marks that reorder or hide text: with them, a hook or a config could fake what is on the screen. */
+const UNSAFE = /[\p{Cc}\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
+
+const visible = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Text from outside, made safe for a terminal. Line breaks and tabs stay. */
+export const escapeText = (text: string): string =>
+  text.replace(UNSAFE, (found) => ("\n\t".includes(found) ? found : visible(found)));
+
+/** The same on one line. */
+export const escapeLine = (text: string): string => escapeText(text).replaceAll("\n", "\\n").replaceAll("\t", " ");
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const paragraphs = (...texts: (string | false | undefined)[]): string | undefined =>
+  texts.filter(Boolean).join("\n\n") || undefined;

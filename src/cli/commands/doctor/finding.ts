@@ -1,0 +1,12 @@
+/** An error keeps a hook from running. */
+export interface Finding {
+  level: "ok" | "warning" | "error";
+  /** `config`, `trust`, `hooks`, `machine`, `agents`, or an agent's name. */
+  subject: string;
+  message: string;
+  /** Absent where all is well, or where the message itself ends in the fix. */
+  fix?: string;
+}
+
+export const orAllClear = (findings: Finding[], subject: string, message: string): Finding[] =>
+  findings.length > 0 ? findings : [{ level: "ok", subject, message }];

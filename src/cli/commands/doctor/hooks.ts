@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { findAgent, meantAgent } from "../../../agents/registry.js";
+import { plural } from "../../../base/text.js";
+import type { Config } from "../../../config/load.js";
+import { isCritical, type Hook } from "../../../protocol/hook.js";
+import { simpleCommands } from "../../../shell/simple-commands.js";
+import { SWITCHED_OFF } from "../../../state/disabled.js";
+import { orAllClear, type Finding } from "./finding.js";
+
+/** What `validate` cannot see in the files: whether each hook's folder and program exist. No hook is run. */
+export async function checkHooks({ hooks }: Config): Promise<Finding[]> {
+  const active = [...new Map(hooks.filter(({ off }) => !off).map((hook) => [hook.id, hook])).values()];
+  const findings = [...active.flatMap(misspeltHosts), ...hooks.flatMap(disabledGuard)];
+  for (const hook of active) {
+    const [cause, fix] = (await obstacleOf(hook)) ?? [];
+    if (cause)
+      findings.push({ level: "error", subject: "hooks", message: `Hook "${hook.id}" cannot start: ${cause}.`, fix });
+  }
+  return active.length > 0 ? orAllClear(findings, "hooks", `${plural(active.length, "hook")} in force.`) : findings;
+}
+
+async function obstacleOf({ action, cwd, env }: Hook): Promise<[cause: string, fix: string] | undefined> {
+  const via = action.kind === "mcp" && action.via && "command" in action.via ? action.via : undefined;
+  if (action.kind !== "command" && !via) return undefined;
+  if (!existsSync(cwd)) return [`its folder ${cwd} does not exist`, "Correct `cwd`."];
+  const program = action.kind === "command" ? programOf(action) : via?.command;
+  // A program that is given by its path is among the hook's scripts, which `validate` has looked at.
+  if (program === undefined || !/^\w[\w.+ -]*$/.test(program) || (await isOnPath(program, env.PATH))) return undefined;
+  const fix = existsSync(join(cwd, program)) ? `Write ./${program}.` : "Install it, or give its full path.";
+  return [`${program} was not found`, fix];
+}
+
+function programOf({ command, args, shell }: { command: string; args?: string[]; shell?: string }): string | undefined {
+  if (args ?? shell) return args ? command : shell;
+  // After the first, a command may be guarded by a test, or be a function; and the first may set its own PATH.
+  return /\bPATH=|\(\)/.test(command) ? undefined : simpleCommands(command)[0]?.[0];
+}
+
+/** The shell is asked, because it also knows its own built-ins. */
+export async function isOnPath(program: string, PATH = process.env.PATH): Promise<boolean> {
+  const { execa } = await import("execa");
+  const [shell, ...flags] = existsSync("/bin/bash") ? ["/bin/bash", "--norc"] : ["/bin/sh"];
+  const args = [...flags, "-c", 'command -v -- "$0"', program];
+  return !(await execa(shell, args, { env: { PATH }, stdio: "ignore", timeout: 10_000, reject: false })).failed;
+}
+
+function disabledGuard(hook: Hook): Finding[] {
+  if (hook.off !== SWITCHED_OFF || !isCritical(hook)) return [];
+  const message = `The critical hook "${hook.id}" is switched off.`;
+  return [{ level: "warning", subject: "hooks", message, fix: `Run \`hookrun enable ${hook.id}\`.` }];
+}
+
+function misspeltHosts({ id, hosts = [] }: Hook): Finding[] {
+  return hosts.flatMap((listed): Finding[] => {
+    const name = listed.replace(/^!/, "");
+    const meant = findAgent(name) ?? meantAgent(name);
+    const message = `Hook "${id}" has "${name}" in hosts, which is no agent's name.`;
+    return meant && meant !== name ? [{ level: "warning", subject: "hooks", message, fix: `Write ${meant}.` }] : [];
+  });
+}

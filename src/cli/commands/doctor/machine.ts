@@ -1,0 +1,17 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { isDisabled } from "../../../engine/call.js";
+import { userStore } from "../../location.js";
+import type { Finding } from "./finding.js";
+
+export function checkMachine(): Finding[] {
+  const findings: Finding[] = [];
+  const fail = (message: string, fix: string) => findings.push({ level: "error", subject: "machine", message, fix });
+  if (isDisabled(process.env)) fail("HOOKRUN_DISABLE is set, so no hook runs.", "Unset it.");
+  const store = userStore();
+  const probe = join(store.folder, "doctor.tmp");
+  if (store.writeFile(probe, "")) rmSync(probe, { force: true });
+  else
+    fail(`${store.folder} cannot be written, so trust, memory and logs are lost.`, "Repair it, or set XDG_STATE_HOME.");
+  return findings;
+}

@@ -1,0 +1,23 @@
+import { Command } from "commander";
+import { fireCommand } from "../../fire/command.js";
+import { examples } from "../../help.js";
+import type { ExecOptions } from "./run.js";
+
+const SHARED_WITH_FIRE = ["config", "trust", "deadline"];
+
+export function execCommand(): Command {
+  const command = new Command("exec")
+    .description("Run a command as a tool call: guards first, then the hooks on its result")
+    .usage("[options] -- <command> [arguments...]")
+    .argument("<command...>", "a program and its arguments; no shell reads them")
+    .option("--session <id>", "the session that these calls belong to")
+    .passThroughOptions()
+    .addHelpText(
+      "after",
+      "\nExit code: the command's. If it does not run: 2 denied, 3 not approved, 1 hookrun could not do its job,\n126 not executable, 127 not found.",
+    )
+    .addHelpText("after", examples("hookrun exec -- git push origin main", "hookrun exec -- sh -c 'make 2>&1 | tail'"))
+    .action(async (argv: string[], options: ExecOptions) => (await import("./run.js")).runExec(argv, options));
+  for (const option of fireCommand().options) if (SHARED_WITH_FIRE.includes(option.name())) command.addOption(option);
+  return command;
+}

@@ -1,0 +1,127 @@
+import { constants, copyFileSync, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Adapter } from "../../../agents/adapter.js";
+import { runsIn } from "../../../agents/events.js";
+import { hooksIn, type FoundHook } from "../../../agents/import/convert.js";
+import { DIALECTS, type Dialect } from "../../../agents/import/dialects.js";
+import { readExactly, writeAtomically } from "../../../agents/install/files.js";
+import type { Install, InstallScope, SharedFile } from "../../../agents/install/setup.js";
+import { setupOf } from "../../../agents/install/setups.js";
+import { openJson, removeAll } from "../../../agents/install/shared-file.js";
+import { loadAdapter } from "../../../agents/registry.js";
+import { sameJson, type JsonObject } from "../../../base/json.js";
+import { saveConfig, targetOf, withHooks, type ConfigTarget } from "../../../config/edit/add-hooks.js";
+import { validate } from "../../../engine/validate.js";
+import { HookrunError } from "../../../protocol/errors.js";
+import type { Hook } from "../../../protocol/hook.js";
+import { configHere, installOf, scopesAt } from "../../installs.js";
+import { currentLocation, userStore } from "../../location.js";
+import { backupOf, installOne } from "../install/run.js";
+import { showImport, type Imported } from "./view.js";
+
+interface Options {
+  scope?: InstallScope;
+  move?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export async function importHooks(name: string, options: Options): Promise<void> {
+  const adapter = await loadAdapter(name);
+  const dialect = DIALECTS[adapter.name];
+  if (!dialect)
+    throw new HookrunError(
+      "usage",
+      `Hooks written for ${adapter.title} expect its own payloads, and cannot be imported. Those of ${Object.keys(DIALECTS).join(", ")} can.`,
+    );
+  const config = await configHere();
+  const scopes = scopesAt(config).filter((scope) => scope === (options.scope ?? scope));
+  // Every file is read, and every edit worked out, before the first is written.
+  const plans = await Promise.all(scopes.map((scope) => plan(installOf(adapter, scope, config), dialect, options)));
+  const results: Imported[] = [];
+  for (const each of plans) results.push(options.dryRun ? each.result : await carryOut(each));
+  showImport(adapter, results, options);
+}
+
+interface Plan {
+  install: Install;
+  target: ConfigTarget;
+  result: Imported;
+  configText?: string;
+  settingsText?: string;
+}
+
+async function plan(install: Install, dialect: Dialect, { move }: Options): Promise<Plan> {
+  const { adapter, scope } = install;
+  const source = setupOf(adapter).files(install)[0] as SharedFile;
+  const target = targetOf(scope === "user" ? "global" : "workspace", currentLocation(), userStore(true));
+  const text = readExactly(source.file);
+  const json = openJson(source, text?.trim() ? text : "{}");
+  const existing = (await validate(currentLocation())).layers
+    .flatMap(({ hooks }) => hooks)
+    .filter(({ file }) => file === target.file);
+
+  const additions: Record<string, JsonObject[]> = {};
+  const found = hooksIn(json, adapter, dialect).map((hook): FoundHook => {
+    if ("why" in hook) return hook;
+    const copies = existing.filter((other) => isCopy(other, hook));
+    const runsHere = copies.some((copy) => runsIn(copy, adapter.name));
+    if (copies.length > 0 && !move) {
+      const twice = runsHere
+        ? `; add "!${adapter.name}" to its hosts, or use --move, so that it does not run twice`
+        : "";
+      return { ...hook, why: `it is in hookrun's config already${twice}` };
+    }
+    // An earlier import left its copy to the other agents.
+    const missing = runnersOf(adapter, scope).filter((agent) => !copies.some((copy) => runsIn(copy, agent)));
+    const hosts = !move ? missing.map((agent) => `!${agent}`) : copies.length > 0 ? missing : undefined;
+    if (missing.length > 0) (additions[hook.event] ??= []).push({ ...hook.entry, hosts });
+    return hook;
+  });
+  const imported = found.flatMap((hook) => ("why" in hook ? [] : hook));
+  const unread = (dialect.unread ?? []).flatMap(({ name, sign, why }) => {
+    const file = join(dirname(source.file), name);
+    return sign.test(readExactly(file) ?? "") ? [{ native: "*", what: `the hooks in ${file}`, why }] : [];
+  });
+  const left = [...found.flatMap((hook) => ("why" in hook ? hook : [])), ...unread];
+  if (move)
+    removeAll(
+      json,
+      imported.map(({ path }) => path),
+      { empty: {} },
+    );
+  return {
+    install,
+    target,
+    result: { scope, from: source.file, to: target.file, imported, left },
+    configText: Object.keys(additions).length > 0 ? await withHooks(target.file, additions) : undefined,
+    settingsText: move && imported.length > 0 ? json.text : undefined,
+  };
+}
+
+async function carryOut({ install, target, result, configText, settingsText }: Plan): Promise<Imported> {
+  if (configText !== undefined) saveConfig(target, configText);
+  if (settingsText === undefined) return result;
+  const backup = backUp(result.from);
+  writeAtomically(result.from, settingsText);
+  // Without an entry that reaches as far as the hooks did, moving them would switch them off.
+  return { ...result, backup, install: await installOne(install) };
+}
+
+/** The agents that run the hooks in this agent's settings by themselves. */
+function runnersOf({ name }: Adapter, scope: InstallScope): string[] {
+  if (name !== "claude-code") return [name];
+  return scope === "project" ? [name, "copilot", "cursor"] : [name, "cursor"];
+}
+
+function isCopy({ event, action, matcher, if: rule }: Hook, { entry, ...hook }: { event: string; entry: JsonObject }) {
+  const identity = action.kind === "command" && [event, action.command, action.args, matcher, rule];
+  return sameJson(identity, [hook.event, entry.command, entry.args, entry.matcher, entry.if]);
+}
+
+function backUp(file: string): string {
+  let backup = backupOf(file);
+  for (let count = 2; existsSync(backup); count++) backup = `${backupOf(file)}-${count}`;
+  copyFileSync(file, backup, constants.COPYFILE_EXCL);
+  return backup;
+}

@@ -1,0 +1,69 @@
+import type { Adapter } from "../../../agents/adapter.js";
+import type { InstallScope } from "../../../agents/install/setup.js";
+import type { JsonObject } from "../../../base/json.js";
+import { escapeLine, plural } from "../../../base/text.js";
+import { printJson, shortPath, style } from "../../terminal/style.js";
+import { table, wrap } from "../../terminal/table.js";
+import { resultJson, type InstallResult } from "../install/view.js";
+
+export interface Imported {
+  scope: InstallScope;
+  from: string;
+  to: string;
+  imported: { event: string; what: string; entry: JsonObject }[];
+  left: { native: string; what: string; why: string }[];
+  backup?: string;
+  install?: InstallResult;
+}
+
+interface Options {
+  move?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export function showImport(adapter: Adapter, results: Imported[], options: Options): void {
+  if (results.some(({ install }) => install?.error)) process.exitCode = 1;
+  if (options.json)
+    return printJson({ agent: adapter.name, dry_run: options.dryRun ?? false, scopes: results.map(importJson) });
+  const withHooks = results.filter(({ imported, left }) => imported.length + left.length > 0);
+  if (withHooks.length === 0)
+    return console.log(wrap(escapeLine(`No hooks in ${results.map(({ from }) => shortPath(from)).join(" or ")}.`)));
+  const notes = options.dryRun ? [] : notesOf(adapter, results, options);
+  const sections = withHooks.map((result) => sectionOf(result, options));
+  console.log([...sections, ...notes.map((note) => wrap(escapeLine(note)))].join("\n\n"));
+}
+
+const importJson = ({ imported, left, install, ...rest }: Imported): object => ({
+  ...rest,
+  imported: imported.map(({ event, entry }) => ({ event, hook: entry })),
+  left: left.map(({ native, what, why }) => ({ event: native, hook: what, reason: why })),
+  install: install && resultJson(install),
+});
+
+function sectionOf({ from, to, imported, left }: Imported, { move, dryRun }: Options): string {
+  const verb = dryRun ? `Would ${move ? "move" : "copy"}` : move ? "Moved" : "Copied";
+  const heading = `${verb} ${plural(imported.length, "hook")} from ${shortPath(from)} to ${shortPath(to)}`;
+  const rows = [
+    ...imported.map(({ event, what }) => [style.green("imported"), event, escapeLine(what)]),
+    ...left.map(({ native, what, why }) => [style.yellow("left"), escapeLine(native), escapeLine(`${what}: ${why}`)]),
+  ];
+  return `${wrap(escapeLine(heading))}\n${table(rows, { indent: 2 })}`;
+}
+
+function notesOf({ name, title }: Adapter, all: Imported[], { move }: Options): string[] {
+  const results = all.filter(({ imported }) => imported.length > 0);
+  if (results.length === 0) return [];
+  const notes = [
+    name !== "claude-code" &&
+      `Under hookrun they get Claude Code's tool names and keys. A script that tests ${title}'s own finds them in the payload's "raw".`,
+    !move &&
+      `${title} keeps running its own copies, so hosts leaves it out. \`hookrun install\` brings them to the others.`,
+    ...results.map(({ backup }) => backup && `The old settings are in ${shortPath(backup)}.`),
+    ...results.map(({ install }) => install?.error),
+    ...results.flatMap(({ install }) => install?.steps.map(({ problem, fix }) => `${problem} ${fix}`) ?? []),
+    results.some(({ scope }) => scope === "project") &&
+      "hookrun runs the project's hooks only once you have approved them: run `hookrun trust`.",
+  ];
+  return [...new Set(notes.filter((note) => typeof note === "string"))];
+}

@@ -1,0 +1,33 @@
+import { Command } from "commander";
+import { AGENTS } from "../../../agents/registry.js";
+import { examples } from "../../help.js";
+import { lazily, scopeOption } from "../../options.js";
+
+const NAMES = AGENTS.join(", ");
+
+export const installCommand = (): Command =>
+  new Command("install")
+    .description("Make agents call hookrun; with no name, those found on this machine")
+    .argument("[agents...]", NAMES)
+    .addOption(scopeOption("for you in every project, or for everyone in this one").default("user"))
+    .option("--dry-run", "show the changes and make none")
+    .option("--json", "print the result as JSON")
+    .addHelpText(
+      "after",
+      examples(
+        "hookrun install",
+        "hookrun install gemini codex --dry-run",
+        "hookrun install claude-code --scope project",
+      ),
+    )
+    .action(lazily(async () => (await import("./run.js")).install));
+
+export const uninstallCommand = (): Command =>
+  new Command("uninstall")
+    .description("Take hookrun out of agents' settings; with no name, out of all")
+    .argument("[agents...]", NAMES)
+    .addOption(scopeOption("your own settings, or this project's").default("user"))
+    .option("--dry-run", "show the changes and make none")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", examples("hookrun uninstall", "hookrun uninstall codex --scope project"))
+    .action(lazily(async () => (await import("./run.js")).uninstall));

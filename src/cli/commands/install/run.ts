@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import type { Adapter } from "../../../agents/adapter.js";
+import {
+  applyChanges,
+  installedTexts,
+  isChange,
+  planInstall,
+  planUninstall,
+  type FileChange,
+} from "../../../agents/install/changes.js";
+import type { Install, InstallScope, ManualStep } from "../../../agents/install/setup.js";
+import { isPresent, setupOf } from "../../../agents/install/setups.js";
+import { AGENTS, loadAdapters } from "../../../agents/registry.js";
+import { HookrunError, reportOf } from "../../../protocol/errors.js";
+import { configHere, installOf, scopesAt } from "../../installs.js";
+import { userStore } from "../../location.js";
+import { showResults, type InstallResult } from "./view.js";
+
+interface Options {
+  scope?: InstallScope;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const NAMES = AGENTS.join(", ");
+
+export async function install(names: string[], options: Options): Promise<void> {
+  const adapters =
+    names.length > 0
+      ? await loadAdapters(names)
+      : (await loadAdapters()).filter((adapter) => isPresent(adapter, process.env));
+  if (adapters.length === 0)
+    throw new HookrunError("usage", `No agent was found on this machine. Name the ones to set up: ${NAMES}.`);
+  const results: InstallResult[] = [];
+  for (const target of await targetsOf(adapters, options)) results.push(await installOne(target, options.dryRun));
+  showResults(results, options);
+}
+
+export async function installOne(target: Install, dryRun = false): Promise<InstallResult> {
+  const result = carryOut(target, dryRun, () => planInstall(keepingConnected(target), userStore(true)));
+  if (result.error || dryRun) return result;
+  return { ...result, steps: (await setupOf(target.adapter).steps?.(target)) ?? [] };
+}
+
+/** The user's entries serve every project, and another may have hooks on the costly events that this one has none on. */
+export function keepingConnected(target: Install): Install {
+  const text = target.scope === "user" ? installedTexts(target).join() : "";
+  const connected = Object.keys(target.adapter.events).filter((native) => text.includes(` fire ${native} `));
+  return { ...target, wanted: [...target.wanted, ...connected] };
+}
+
+export async function uninstall(names: string[], options: Options): Promise<void> {
+  const targets = await targetsOf(await loadAdapters(names.length > 0 ? names : AGENTS), options);
+  const results = targets.map((target): InstallResult => {
+    const result = carryOut(target, options.dryRun, () => planUninstall(target, userStore(true)));
+    const status = result.error ? "failed" : result.changes.some(isChange) ? "removed" : "absent";
+    return { ...result, status, steps: result.changes.filter(isChange).flatMap(movedHooks) };
+  });
+  const shown = results.filter(({ status }) => names.length > 0 || status !== "absent");
+  showResults(shown, options);
+  if (options.json || options.scope === "project") return;
+  const inProject = await targetsOf(
+    targets.map(({ adapter }) => adapter),
+    { scope: "project" },
+  ).catch(() => []);
+  const left = inProject.filter((target) => installedTexts(target).length > 0).map(({ adapter }) => adapter.name);
+  if (left.length > 0)
+    console.log(`\nThis project has entries too. To remove them: hookrun uninstall ${left.join(" ")} --scope project`);
+}
+
+/** Where `import --move` keeps a settings file as it was. */
+export const backupOf = (file: string): string => `${file}.before-hookrun`;
+
+function movedHooks({ file }: FileChange): ManualStep[] {
+  const problem = "The hooks that `hookrun import --move` took from this agent do not run in it without hookrun.";
+  return existsSync(backupOf(file)) ? [{ problem, fix: `Copy them back from ${backupOf(file)}.` }] : [];
+}
+
+async function targetsOf(adapters: readonly Adapter[], { scope = "user" }: Options): Promise<Install[]> {
+  const config = await configHere();
+  if (!scopesAt(config).includes(scope))
+    throw new HookrunError(
+      "usage",
+      "This is your home folder, not a project. Leave out --scope, or go to the project.",
+    );
+  return adapters.map((adapter) => installOf(adapter, scope, config));
+}
+
+/** One agent's unusable file does not hold up the others. */
+function carryOut({ adapter, scope }: Install, dryRun: boolean | undefined, plan: () => FileChange[]): InstallResult {
+  const common = { adapter, scope, steps: [] };
+  try {
+    const changes = plan();
+    if (!dryRun) applyChanges(changes, userStore());
+    return { ...common, changes, status: changes.some(isChange) ? "installed" : "current" };
+  } catch (error) {
+    return { ...common, changes: [], status: "failed", error: reportOf(error).message };
+  }
+}

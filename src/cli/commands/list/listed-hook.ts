@@ -1,0 +1,37 @@
+import { withoutNullish } from "../../../base/json.js";
+import type { Layer } from "../../../config/load.js";
+import { isCritical, type Hook } from "../../../protocol/hook.js";
+import { digestOf } from "../../../state/digests.js";
+import { userStore } from "../../location.js";
+import { describeAction } from "../../terminal/describe-action.js";
+
+export type ListedHook = Awaited<ReturnType<typeof listed>>;
+
+export async function listed(hook: Hook, { trust }: Layer, layer: number) {
+  const { id, event, scope, file, execution, fallback, matcher, files, condition, hosts } = hook;
+  return {
+    id,
+    event,
+    scope,
+    layer,
+    file,
+    plugin: hook.plugin ?? null,
+    trust: (await hasChangedScript(hook)) ? ("script-changed" as const) : trust,
+    enabled: hook.off === undefined,
+    reason: hook.off ?? null,
+    execution,
+    timeout_ms: hook.timeoutMs,
+    critical: isCritical(hook),
+    fallback,
+    filters: withoutNullish({ matcher, files, if: hook.if, condition, hosts, once: hook.once || undefined }),
+    kind: hook.action.kind,
+    action: describeAction(hook.action),
+  };
+}
+
+async function hasChangedScript({ scripts }: Hook): Promise<boolean> {
+  for (const { path, approved } of scripts) {
+    if (approved && !approved.includes(await digestOf(userStore(true), path))) return true;
+  }
+  return false;
+}

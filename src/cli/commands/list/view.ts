@@ -1,0 +1,66 @@
+import { formatDuration } from "../../../base/duration.js";
+import { escapeLine } from "../../../base/text.js";
+import type { Trust } from "../../../config/trust/config-in-force.js";
+import { eventKey, EVENTS } from "../../../protocol/events.js";
+import { labelled } from "../../terminal/labelled.js";
+import { shortPath, style } from "../../terminal/style.js";
+import { table, wrap, type Row } from "../../terminal/table.js";
+import type { ListedHook } from "./listed-hook.js";
+
+interface ListedLayer {
+  scope: string;
+  root: string;
+  file: string | null;
+  rules: string | null;
+  trust: Trust;
+}
+
+const TRUST_WORDS: Record<Trust, string> = {
+  unneeded: style.dim("needs no trust"),
+  assumed: style.green("trusted for this call"),
+  always: style.green("trusted through any edit"),
+  approved: style.green("trusted"),
+  changed: style.yellow("changed; the approved version is shown"),
+  untrusted: style.red("not trusted"),
+};
+
+/** The layers, each with its file and trust, and then their hooks by event. */
+export function listView(layers: ListedLayer[], hooks: ListedHook[], warnings: string[]): string {
+  if (layers.length === 0) return wrap("No config applies here. `hookrun init` writes one.");
+  const workspaces = layers.filter(({ scope }) => scope === "workspace");
+  const label = (layer?: ListedLayer) =>
+    layer && workspaces.length > 1 && workspaces.includes(layer)
+      ? `workspace ${workspaces.indexOf(layer) + 1}`
+      : (layer?.scope ?? "");
+  const layerRows = layers.map((layer) => {
+    const paths = [layer.file, layer.rules].filter((path) => path !== null).map(shortPath);
+    return [label(layer), escapeLine(paths.join(", ") || shortPath(layer.root)), TRUST_WORDS[layer.trust]];
+  });
+
+  const events = new Set([...EVENTS.map(({ name }) => name), ...hooks.map(({ event }) => event)].map(eventKey));
+  const hookRows = [...events].flatMap((key): Row[] => {
+    const own = hooks.filter(({ event }) => eventKey(event) === key);
+    const rows = own.flatMap((hook) => rowsOf(hook, label(layers[hook.layer])));
+    return own[0] ? [`\n${style.bold(escapeLine(own[0].event))}`, ...rows] : [];
+  });
+  const notes = labelled(warnings.map((message) => [style.yellow("warning"), message]));
+  const body = hooks.length > 0 ? table(hookRows, { indent: 2, right: [3] }) : `\n${wrap("No hooks.")}`;
+  return `${table(layerRows)}\n${body}${notes && `\n\n${notes}`}`;
+}
+
+function rowsOf(hook: ListedHook, layer: string): Row[] {
+  const marks = [
+    hook.critical ? style.magenta("critical") : hook.fallback !== "skip" && `fallback ${hook.fallback}`,
+    hook.plugin !== null && `plugin ${escapeLine(shortPath(hook.file))}`,
+    hook.reason !== null && style.yellow(escapeLine(hook.reason.replace(/^(?!switched off)/, "off: "))),
+    hook.trust === "script-changed" && style.red("a script has changed; run `hookrun trust`"),
+  ];
+  const filters = Object.entries(hook.filters).map(([key, value]) =>
+    value === true ? key : `${key} ${[value].flat().join(" ")}`,
+  );
+  const id = (hook.enabled ? style.cyan : style.dim)(escapeLine(hook.id));
+  return [
+    [id, layer, hook.execution, formatDuration(hook.timeout_ms), marks.filter(Boolean).join(", ")],
+    wrap(style.dim(escapeLine([filters.join(", "), hook.action].filter(Boolean).join(" → "))), 4),
+  ];
+}

@@ -1,0 +1,57 @@
+import { dirname, join } from "node:path";
+import { loadConfig, type Config } from "../../../config/load.js";
+import { startCall } from "../../../engine/call.js";
+import { withModuleHooks } from "../../../engine/layers/index.js";
+import { HookrunError } from "../../../protocol/errors.js";
+import { DISABLED } from "../../../state/disabled.js";
+import { stateFolder } from "../../../state/folders.js";
+import { Store, type Format } from "../../../state/store.js";
+import { currentLocation } from "../../location.js";
+
+export interface TestedConfigOptions {
+  config?: string;
+  global?: boolean;
+  trust?: boolean;
+}
+
+/** What the cases are run against. */
+export interface TestedConfig {
+  config: Config;
+  /** Where the events happen. */
+  root: string;
+  /** The folder of its cases. */
+  tests: string;
+}
+
+/** The user's trust, without their `hookrun disable`: a test must come out the same on every machine. */
+class StoreWithoutDisabled extends Store {
+  override read<T>(format: Format<T>, key: string): T | undefined {
+    return format.area === DISABLED.area ? undefined : super.read(format, key);
+  }
+}
+
+/** The config under test. One that is not in force as it stands on disk is refused: a pass would be another version's. */
+export async function loadTestedConfig(options: TestedConfigOptions, emptyFolder: string): Promise<TestedConfig> {
+  const location = options.global ? { ...currentLocation(), cwd: emptyFolder } : currentLocation(options);
+  const store = new StoreWithoutDisabled(stateFolder(process.env), true);
+  const read = await loadConfig({ ...location, trust: options.trust, workspaceOnly: !options.global }, store);
+  const config = await withModuleHooks(read, startCall({ ...location, event: "", payload: {} }));
+  const layer = options.global ? config.layers.find(({ scope }) => scope === "global") : config.layers.at(-1);
+  if (!layer) {
+    const [kind, flag] = options.global ? ["global", " --global"] : ["workspace", ""];
+    throw new HookrunError("config", `No ${kind} config applies here. \`hookrun init${flag}\` writes one.`);
+  }
+  const problems = [...config.unusable, ...config.warnings.map(({ message }) => message)];
+  if (config.warnings.some(({ code }) => code === "untrusted" || code === "unapproved"))
+    problems.push("To test it as it is on disk, as in CI, pass --trust.");
+  if (problems.length > 0) throw new HookrunError("config", problems.join("\n"));
+
+  const beside = options.global ?? options.config;
+  const folder = beside ? dirname(layer.files[0] ?? layer.rules ?? "") : join(layer.root, ".hookrun");
+  const settings = { ...config.settings, record: false, telemetry: false };
+  return {
+    config: { ...config, settings, loadModules: undefined },
+    root: layer.filesRoot ?? layer.root,
+    tests: join(folder, "tests"),
+  };
+}

@@ -1,0 +1,88 @@
+import { structuredPatch } from "diff";
+import { escapeLine } from "../../../base/text.js";
+import type { Layer } from "../../../config/load.js";
+import { changedPlugins, type Approval } from "../../../config/trust/approval.js";
+import { isCritical, type Hook } from "../../../protocol/hook.js";
+import { describeAction } from "../../terminal/describe-action.js";
+import { problemLines } from "../../terminal/problems.js";
+import { shortPath, style } from "../../terminal/style.js";
+import { table } from "../../terminal/table.js";
+
+/** What approving a layer lets run; or, for one that was approved before, what has changed. */
+export function trustView(approval: Approval, before: Layer, changed: readonly string[]): string {
+  const { layer, scripts } = approval;
+  const { version } = layer;
+  const scriptLines = (paths: Iterable<string>) =>
+    [...paths]
+      .map((path) => `  ${escapeLine(path)}${scripts.get(path) === "absent" ? style.yellow(" (missing)") : ""}`)
+      .join("\n");
+  const hookTable = (hooks: readonly Hook[]) =>
+    table(
+      hooks.map((hook) => hookRow(hook, layer)),
+      { indent: 2 },
+    );
+  const sections: [string, string | undefined][] =
+    before.trust === "untrusted"
+      ? [
+          ["These hooks will run:", hookTable(layer.hooks)],
+          ["These files are approved as they are now:", scriptLines(scripts.keys())],
+          ["These rules will reach the model:", layer.rules && `  ${escapeLine(shortPath(layer.rules))}/*.md`],
+        ]
+      : [
+          [
+            "The config has changed:",
+            before.trust === "changed" ? diffLines(before.version?.text ?? "", version?.text ?? "") : undefined,
+          ],
+          ...changedPlugins(approval, before.record).map(({ name }): [string, string] => [
+            `The plugin "${escapeLine(name)}" is new or has changed. Its hooks are now:`,
+            hookTable(layer.hooks.filter(({ plugin }) => plugin === name)) || "  none",
+          ]),
+          ["These files are new or have changed:", scriptLines(changed)],
+        ];
+  const problems = problemLines([
+    ...(version?.compiled.problems.map((problem) => ({ file: version.file, ...problem })) ?? []),
+    ...layer.plugins.flatMap((plugin) => plugin.problems),
+  ]);
+  const body = sections.flatMap(([heading, text]) => (text ? [`${heading}\n${text}`] : []));
+  return `${[style.bold(escapeLine(version?.file ?? layer.root)), ...body, problems].filter(Boolean).join("\n\n")}\n`;
+}
+
+/** `env`, `cwd`, `shell` and `headers` change what a hook does, so they are shown with it. */
+function hookRow(hook: Hook, { plugins }: Layer): string[] {
+  const folders = plugins.find(({ name }) => name === hook.plugin)?.origin.plugin;
+  const isOurs = (name: string, value: string) =>
+    /^(HOOKRUN|CLAUDE)_\w+_(DIR|ROOT|DATA)$/.test(name) &&
+    [hook.root, folders?.root, folders?.data].some((folder) => folder && value.startsWith(folder));
+  const target = hook.action.kind === "mcp" ? hook.action.via : hook.action.kind === "http" ? hook.action : undefined;
+  const program = target && "command" in target ? target : undefined;
+  const variables = Object.entries({ ...hook.env, ...program?.env }).filter(([name, value]) => !isOurs(name, value));
+  const headers = Object.entries(target && "headers" in target ? target.headers : {});
+  const cwd = program?.cwd ?? hook.cwd;
+  const notes = [
+    isCritical(hook) && "critical",
+    hook.off && "off",
+    cwd !== hook.root && `in ${cwd}`,
+    hook.action.kind === "command" && hook.action.shell && `shell ${hook.action.shell}`,
+    ...variables.map(([name, value]) => `${name}=${value}`),
+    ...headers.map(([name, value]) => `${name}: ${value}`),
+  ].filter(Boolean);
+  return [
+    escapeLine(hook.event),
+    style.cyan(escapeLine(hook.id)),
+    escapeLine(describeAction(hook.action)) + (notes.length > 0 ? style.dim(escapeLine(` (${notes.join(", ")})`)) : ""),
+  ];
+}
+
+function diffLines(before: string, after: string): string {
+  const paint = (line: string) =>
+    (line.startsWith("+") ? style.green : line.startsWith("-") ? style.red : style.dim)(`  ${escapeLine(line)}`);
+  const { hunks } = structuredPatch("", "", before, after, "", "", { context: 2 });
+  return hunks
+    .map(({ lines }) =>
+      lines
+        .filter((line) => !line.startsWith("\\"))
+        .map(paint)
+        .join("\n"),
+    )
+    .join(style.dim("\n  …\n"));
+}

@@ -1,0 +1,41 @@
+import { resolve } from "node:path";
+import { Command } from "commander";
+import { escapeLine } from "../../base/text.js";
+import { discover } from "../../config/find/discover.js";
+import { TRUST } from "../../config/trust/record.js";
+import { HookrunError } from "../../protocol/errors.js";
+import { examples } from "../help.js";
+import { currentLocation, userStore } from "../location.js";
+import { printJson } from "../terminal/style.js";
+
+export const untrustCommand = (): Command =>
+  new Command("untrust")
+    .description("Withdraw trust from the nearest trusted workspace, in all its versions")
+    .argument("[folder]", "a folder in the workspace", ".")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", examples("hookrun untrust", "hookrun untrust ~/src/old-project"))
+    .action(run);
+
+function run(folder: string, { json }: { json?: boolean }): void {
+  const store = userStore();
+  const path = resolve(folder);
+  const identities = [
+    ...discover({ ...currentLocation(), cwd: path }, store).sources.map(({ identity }) => identity),
+    path,
+  ];
+  // The path itself comes last, so that a deleted workspace is found before a trusted folder around it.
+  const identity = identities.findLast((candidate) => store.has(TRUST, candidate));
+  if (identity !== undefined && !store.remove(TRUST, identity)) {
+    throw new HookrunError(
+      "config",
+      `Trust cannot be withdrawn in ${store.folder} (${[...store.problems].join("; ")}).`,
+    );
+  }
+  if (json) printJson({ untrusted: identity ?? null });
+  else
+    console.log(
+      escapeLine(
+        identity === undefined ? `No trusted workspace applies in ${path}.` : `${identity} is no longer trusted.`,
+      ),
+    );
+}

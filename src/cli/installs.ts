@@ -1,0 +1,31 @@
+import { existsSync, realpathSync } from "node:fs";
+import type { Adapter } from "../agents/adapter.js";
+import { wantedEventsOf } from "../agents/events.js";
+import { isInstalled } from "../agents/install/changes.js";
+import { SCOPES, type Install, type InstallScope } from "../agents/install/setup.js";
+import { loadConfig, type Config } from "../config/load.js";
+import { userOf } from "../state/folders.js";
+import { currentLocation, userStore } from "./location.js";
+
+/** The configs that apply here. An untrusted one is read, but its hooks are off. */
+export const configHere = (): Promise<Config> => loadConfig({ ...currentLocation(), inspect: true }, userStore(true));
+
+/** A project's entries are shared, so they follow the project's hooks alone. */
+export function installOf(adapter: Adapter, scope: InstallScope, { hooks, projectDir }: Config): Install {
+  const served = hooks.filter((hook) => scope === "user" || hook.scope === "workspace");
+  return { adapter, scope, env: process.env, projectDir, wanted: wantedEventsOf(served, adapter) };
+}
+
+/** In the home folder, the project's settings would be the user's own. */
+export function scopesAt({ projectDir }: Config): readonly InstallScope[] {
+  const { home } = userOf(process.env);
+  return existsSync(home) && realpathSync(home) === projectDir ? ["user"] : SCOPES;
+}
+
+export const installsOf = (adapter: Adapter, config: Config): Install[] =>
+  scopesAt(config)
+    .map((scope) => installOf(adapter, scope, config))
+    .filter(isInstalled);
+
+export const installLine = ({ adapter, scope }: Pick<Install, "adapter" | "scope">): string =>
+  `hookrun install ${adapter.name}${scope === "project" ? " --scope project" : ""}`;

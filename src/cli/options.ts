@@ -1,0 +1,10 @@
+import { Option } from "commander";
+import { SCOPES } from "../agents/install/setup.js";
+
+export const scopeOption = (description: string): Option => new Option("--scope <scope>", description).choices(SCOPES);
+
+/** Every command's definition is loaded at each start; only the one that runs needs its code. */
+export const lazily =
+  <A extends unknown[]>(load: () => Promise<(...args: A) => Promise<void>>) =>
+  async (...args: A) =>
+    (await load())(...args);

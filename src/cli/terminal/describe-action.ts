@@ -1,0 +1,24 @@
+import type { Action } from "../../protocol/hook.js";
+
+/** What a hook does, on one line. */
+export function describeAction(action: Action): string {
+  switch (action.kind) {
+    case "command":
+      return commandLine(action);
+    case "http":
+      return `POST ${action.url}`;
+    case "mcp": {
+      const server = action.via && ` (${"url" in action.via ? action.via.url : commandLine(action.via)})`;
+      return `mcp ${action.tool} ${JSON.stringify(action.arguments)} on ${action.server}${server ?? ""}`;
+    }
+    case "module":
+      return `module ${action.file}`;
+    case "answer":
+      return `answer ${JSON.stringify(action.answer)}`;
+    case "invalid":
+      return `invalid: ${action.problem}`;
+  }
+}
+
+const commandLine = ({ command, args = [] }: { command: string; args?: string[] }): string =>
+  [command, ...args.map((arg) => JSON.stringify(arg))].join(" ");

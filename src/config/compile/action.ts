@@ -1,0 +1,113 @@
+import { basename, extname } from "node:path";
+import { isObject, type JsonObject } from "../../base/json.js";
+import { placeholdersIn } from "../../base/template.js";
+import type { HookConfig } from "../../generated/config.js";
+import { keysOfInputPayload } from "../../generated/validate-payload.js";
+import type { EventSpec, OverrideKey } from "../../protocol/events.js";
+import { readAnswer } from "../../protocol/read-answer.js";
+import { meantKey, type Checker } from "./checker.js";
+import { commandName, scriptsOf } from "./scripts.js";
+import { compileEndpoint } from "./servers.js";
+import type { HookSpec } from "./spec.js";
+
+const ACTION_KEYS = ["command", "answer", "url", "mcp"];
+
+/** Claude Code's handler types that hookrun cannot run. */
+const FOREIGN_TYPES = new Map([
+  ["prompt", "asks a model, and hookrun has none. Leave this hook to Claude Code, or write it as a command."],
+  ["agent", "starts an agent, and hookrun has none. Leave this hook to Claude Code, or write it as a command."],
+  [
+    "mcp_tool",
+    "uses Claude Code's own connection. Write mcp: { server, tool, arguments }, with the server under mcpServers.",
+  ],
+]);
+
+type CompiledAction = Pick<HookSpec, "action" | "scripts">;
+
+/** What a hook does, and the files that it runs. */
+export function compileAction(
+  valid: Partial<HookConfig>,
+  given: JsonObject,
+  event: EventSpec,
+  check: Checker,
+): CompiledAction {
+  const keys = ACTION_KEYS.filter((key) => key in given);
+  if (keys.length > 1) check.error([], `has both ${keys.join(" and ")}. Keep one.`);
+  if (keys.length === 0 && check.errors.length === 0)
+    check.error([], `has nothing to run. Add one of: ${ACTION_KEYS.join(", ")}.`);
+  if (valid.command !== undefined) return commandAction(valid.command, valid, check);
+  if (valid.answer !== undefined) return answerAction(valid.answer, event, check);
+  if (valid.url !== undefined) return httpAction(valid.url, valid, check);
+  if (valid.mcp !== undefined) return mcpAction(valid.mcp, check);
+  return { action: { kind: "invalid", problem: check.errors.join(" ") }, scripts: [] };
+}
+
+/** Reports a type that only Claude Code can run. Returns the hook without the keys of that type. */
+export function refuseForeignType(given: JsonObject, check: Checker): JsonObject {
+  const { type, prompt, model, server, tool, input, ...rest } = given;
+  const why = typeof type === "string" ? FOREIGN_TYPES.get(type) : undefined;
+  if (why) check.error("type", `type: ${String(type)} ${why}`);
+  return why ? rest : given;
+}
+
+function commandAction(command: string, { args, shell, env }: Partial<HookConfig>, check: Checker): CompiledAction {
+  if (/^\s*[“‘]/.test(command)) check.error("command", "command is wrapped in curly quotes. Use straight ones.");
+  if (!args && /\u00a0/.test(command.replace(/"[^"]*"|'[^']*'/g, "")))
+    check.error("command", "command holds a no-break space, which does not part words. Replace it with a plain one.");
+  const action = { kind: "command" as const, command, args: args?.map(String), shell };
+  return { action, scripts: scriptsOf(action, env) };
+}
+
+function answerAction(given: JsonObject, event: EventSpec, check: Checker): CompiledAction {
+  const { answer = {}, failure, warnings = [] } = readAnswer(given);
+  if (failure) check.error("answer", `in its answer, ${failure.detail}.`);
+  for (const { message } of warnings) check.error("answer", message);
+  for (const key of Object.keys(answer.overrides ?? {}) as OverrideKey[]) {
+    if (!event.overrides.includes(key))
+      check.warn("answer", `${key} cannot be overridden on ${event.name}. Remove it.`);
+  }
+  return { action: { kind: "answer", answer }, scripts: [] };
+}
+
+function httpAction(
+  url: string,
+  { type, headers, allowedEnvVars }: Partial<HookConfig>,
+  check: Checker,
+): CompiledAction {
+  const allowed = allowedEnvVars ?? (type === "http" ? [] : undefined);
+  return { action: { kind: "http", ...compileEndpoint(url, headers, check, allowed) }, scripts: [] };
+}
+
+function mcpAction(
+  { server, tool, arguments: given = {} }: NonNullable<HookConfig["mcp"]>,
+  check: Checker,
+): CompiledAction {
+  for (const [field = ""] of placeholdersIn(given)) {
+    const meant = keysOfInputPayload.includes(field) ? undefined : meantKey(field, keysOfInputPayload);
+    if (meant)
+      check.warn(
+        "mcp",
+        `arguments reads "${field}", which is not a field that hookrun knows. Did you mean "${meant}"?`,
+      );
+  }
+  // YAML reads a bare {{prompt}} as a map whose key is a map.
+  if (JSON.stringify(given).includes('{"[object Object]":null}'))
+    check.error("mcp", 'arguments has a {{placeholder}} without quotes. Write it as "{{prompt}}".');
+  return { action: { kind: "mcp", server, tool, arguments: given }, scripts: [] };
+}
+
+/** The name of the script, program or MCP tool, else the kind of action. */
+export function defaultId(given: JsonObject): string {
+  if (isObject(given.mcp) && typeof given.mcp.tool === "string") return asId(given.mcp.tool);
+  if (typeof given.command !== "string") return ACTION_KEYS.find((key) => key in given) ?? "hook";
+  const name = basename(
+    commandName({ command: given.command, args: Array.isArray(given.args) ? given.args.map(String) : undefined }),
+  );
+  return asId(basename(name, extname(name)));
+}
+
+const asId = (name: string): string =>
+  name
+    .replace(/[^\p{L}\p{N}_.-]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 60) || "hook";

@@ -1,0 +1,86 @@
+import { cel } from "../../base/cel.js";
+import { messageOf } from "../../base/errors.js";
+import { keysOfInputPayload } from "../../generated/validate-payload.js";
+import type { EventSpec } from "../../protocol/events.js";
+import { meantKey, type Checker } from "./checker.js";
+
+interface Node {
+  op: string;
+  args: unknown;
+}
+
+const PREVIOUS_FIELDS = ["id", "status", "returnCode", "decision", "data"];
+const BUILT_IN = [
+  "int",
+  "uint",
+  "double",
+  "bool",
+  "string",
+  "bytes",
+  "list",
+  "map",
+  "type",
+  "null_type",
+  "cel",
+  "optional",
+  "google",
+];
+const MACROS = ["all", "exists", "exists_one", "map", "filter", "bind"];
+
+/** Checks a CEL expression, and returns the payload fields that it reads; undefined if it has an error. */
+export function checkExpression(
+  key: string,
+  source: string,
+  event: EventSpec,
+  check: Checker,
+): Set<string> | undefined {
+  const errorsBefore = check.errors.length;
+  const fields = new Set<string>();
+  try {
+    const expression = cel.parse(source);
+    const { error, type } = expression.check();
+    if (error) throw error;
+    if (key === "condition" && type !== "bool" && type !== "dyn")
+      throw new Error(`it gives ${type}, not true or false`);
+    walk(expression.ast, [], (node, bound) => {
+      const [first, second, third] = [node.args].flat() as [unknown, unknown, Node?];
+      if (node.op === "id" && !bound.includes(String(first)) && !BUILT_IN.includes(String(first)))
+        fields.add(String(first));
+      if (
+        [".", ".?"].includes(node.op) &&
+        (first as Node).args === "previous" &&
+        !PREVIOUS_FIELDS.includes(String(second))
+      ) {
+        throw new Error(`previous has no field ${String(second)}; it has ${PREVIOUS_FIELDS.join(", ")}`);
+      }
+      const [pattern] = node.op === "rcall" && first === "matches" ? [third].flat() : [];
+      if (pattern?.op === "value") new RegExp(String(pattern.args));
+    });
+  } catch (error) {
+    const summary = (error as { summary?: string }).summary ?? messageOf(error);
+    check.error(
+      key,
+      `${key} is not valid (${summary}). Write CEL, such as tool_input.command.contains("rm") && host == "codex".`,
+    );
+  }
+  for (const field of [...fields].filter((name) => !keysOfInputPayload.includes(name))) {
+    const meant = meantKey(field, keysOfInputPayload);
+    const message = `${key} reads "${field}", which is not a field that hookrun knows.`;
+    check.warn(
+      key,
+      `${message} ${meant ? `Did you mean "${meant}"?` : `It matches only if the caller of ${event.name} sends it.`}`,
+    );
+  }
+  return check.errors.length > errorsBefore ? undefined : fields;
+}
+
+/** Visits each node with the names that the macros around it bind. */
+function walk(value: unknown, bound: string[], visit: (node: Node, bound: string[]) => void): void {
+  if (Array.isArray(value)) return value.forEach((item) => walk(item, bound, visit));
+  if (typeof value !== "object" || value === null || !("op" in value)) return;
+  const node = value as Node;
+  visit(node, bound);
+  const [name, , macroArgs] = node.op === "rcall" ? (node.args as [string, Node, Node[]]) : [];
+  const variable = name !== undefined && MACROS.includes(name) ? macroArgs?.[0]?.args : undefined;
+  if (node.op !== "value") walk(node.args, typeof variable === "string" ? [...bound, variable] : bound, visit);
+}

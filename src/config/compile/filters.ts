@@ -1,0 +1,59 @@
+import { messageOf } from "../../base/errors.js";
+import type { HookConfig } from "../../generated/config.js";
+import type { EventSpec } from "../../protocol/events.js";
+import { parseRule } from "../patterns.js";
+import { checkToolFilters } from "./check-tool-filters.js";
+import type { Checker } from "./checker.js";
+import type { HookSpec } from "./spec.js";
+
+type Filters = Pick<HookSpec, "matcher" | "files" | "if" | "condition" | "readsPrevious" | "hosts" | "cacheKey">;
+
+/** The filters and the cache key of a hook. One with an error is left out. */
+export async function compileFilters(valid: Partial<HookConfig>, event: EventSpec, check: Checker): Promise<Filters> {
+  const fieldsOf = async (key: "condition" | "cacheKey") =>
+    valid[key] === undefined
+      ? undefined
+      : (await import("./check-expression.js")).checkExpression(key, valid[key], event, check);
+  const [condition, cacheKey] = [await fieldsOf("condition"), await fieldsOf("cacheKey")];
+  for (const key of ["files", "if"] as const) {
+    if (valid[key] !== undefined && event.matches !== "tool_name")
+      check.warn(key, `${key} never matches on ${event.name}, which has no tool. Remove it.`);
+  }
+  if (event.matches === "tool_name") checkToolFilters(valid, check);
+  const badRule = valid.if !== undefined && !parseRule(valid.if);
+  return {
+    matcher: matcherOf(valid.matcher?.trim(), event, check),
+    files: valid.files === undefined ? undefined : [valid.files].flat().map((glob) => glob.trim()),
+    if: badRule
+      ? check.error(
+          "if",
+          "if is not a permission rule. Write one such as Bash(git push *), or use condition for an expression.",
+        )
+      : valid.if?.replaceAll("\u00a0", " "),
+    condition: condition && valid.condition,
+    readsPrevious: condition?.has("previous") ?? false,
+    hosts:
+      valid.hosts === undefined
+        ? undefined
+        : [valid.hosts].flat().flatMap((names) => names.toLowerCase().split(/[\s,]+/)),
+    cacheKey: cacheKey && valid.cacheKey,
+  };
+}
+
+function matcherOf(matcher: string | undefined, event: EventSpec, check: Checker): string | undefined {
+  if (!matcher || matcher === "*") return undefined;
+  if (!event.matches)
+    check.warn("matcher", `matcher never matches on ${event.name}, which has nothing to match. Use condition.`);
+  if (parseRule(matcher)?.pattern !== undefined && /^(Bash|Read|Write|Edit)\(/.test(matcher)) {
+    check.warn("matcher", `matcher tests only the name of the tool. For ${matcher}, use the key "if".`);
+  }
+  try {
+    new RegExp(matcher);
+    return matcher;
+  } catch (error) {
+    return check.error(
+      "matcher",
+      `matcher is not valid (${messageOf(error)}). Write names such as Write|Edit, or a regular expression; globs go in files.`,
+    );
+  }
+}

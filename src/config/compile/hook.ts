@@ -1,0 +1,129 @@
+import { fingerprint } from "../../base/fingerprint.js";
+import type { JsonObject } from "../../base/json.js";
+import type { HookConfig } from "../../generated/config.js";
+import { isHookConfig, keysOfHookConfig } from "../../generated/validate-config.js";
+import { isCacheable, type EventSpec } from "../../protocol/events.js";
+import type { Action } from "../../protocol/hook.js";
+import type { Path, Report } from "../problem.js";
+import { compileAction, defaultId, refuseForeignType } from "./action.js";
+import { asTexts, Checker, isOn, meantKey } from "./checker.js";
+import { withEventOptions } from "./event-options.js";
+import { compileFilters } from "./filters.js";
+import type { EventOptions, HookSpec } from "./spec.js";
+
+/** One hook as it was written. */
+export interface HookEntry {
+  config: JsonObject;
+  path: Path;
+  event: EventSpec;
+  /** Its event is misspelt or misplaced, and `event` is the likely one. */
+  eventError?: string;
+  /** The other keys of its group, in the nested form. */
+  group?: { config: JsonObject; path: Path };
+  /** What it does, if no key says so: a module's handler. */
+  action?: Action;
+  /** For a plugin's hook, what its entry sets. */
+  eventOptions?: readonly EventOptions[];
+}
+
+const NESTED_TIMEOUT_MS = 60_000;
+
+/** A bad hook is reported and left out. A bad critical one stays, as a hook that fails, with those filters that are valid. */
+export async function compileHook(
+  { config, path, event, eventError, group, action, eventOptions = [] }: HookEntry,
+  report: Report,
+): Promise<HookSpec[]> {
+  const given = withEventOptions({ ...group?.config, ...config }, event, eventOptions);
+  if (typeof given.id === "string") given.id = given.id.trim();
+  const id = typeof given.id === "string" && given.id !== "" ? given.id : defaultId(given);
+  const fromGroup = (key: string | number | undefined) =>
+    key !== undefined && key in (group?.config ?? {}) && !(key in config);
+  const reportAtKey: Report = (severity, at, ...rest) =>
+    report(severity, group && fromGroup(at[0]) ? [...group.path, ...at] : [...path, ...at], ...rest);
+  const check = new Checker(reportAtKey, [], id);
+  const valid = check.valid(isHookConfig, keysOfHookConfig, refuseForeignType(given, check));
+
+  const background = isOn(valid.async) || isOn(valid.asyncRewake);
+  const spec: HookSpec = {
+    id,
+    signature: fingerprint(JSON.stringify([path, given])),
+    event: event.name,
+    off: valid.enabled === undefined || isOn(valid.enabled) ? undefined : "enabled is false",
+    ...(action ? { action, scripts: [] } : compileAction(valid, given, event, check)),
+    ...(await compileFilters(valid, event, check)),
+    env: asTexts(valid.env),
+    cwd: valid.cwd,
+    once: isOn(valid.once),
+    execution: valid.execution ?? (background ? "non-blocking" : group ? "parallel" : "sequential"),
+    timeoutMs: timeoutOf(valid, check) ?? (group ? NESTED_TIMEOUT_MS : undefined),
+    retries: valid.retries ?? 0,
+    fallback: meansCritical(given) ? "error" : (valid.fallback ?? "skip"),
+    output: valid.output ?? "auto",
+    sink: false,
+    retention: valid.retention ?? "turn",
+    maxChars: valid.maxChars,
+    cacheTtlMs: check.duration("cacheTtl", valid.cacheTtl),
+  };
+  checkCombination(spec, valid, event, check);
+
+  const problem = eventError ?? check.errors[0];
+  if (problem === undefined) return [spec];
+  if (spec.fallback !== "error" || event.observer) return [];
+  return [
+    {
+      ...spec,
+      action: { kind: "invalid", problem },
+      scripts: [],
+      execution: "parallel",
+      output: "auto",
+      once: false,
+      retries: 0,
+    },
+  ];
+}
+
+/** Reads the unchecked keys, so that a slip in the very key that makes a hook critical does not lift the guard. */
+export function meansCritical(given: JsonObject): boolean {
+  return Object.entries(given).some(([written, value]) => {
+    const key = meantKey(written, ["critical", "fallback", "onFailure"]);
+    if (key === "critical") return value !== false && value !== "false";
+    return key !== undefined && ["error", "block"].includes(String(value).toLowerCase());
+  });
+}
+
+export function timeoutOf({ timeout, timeoutMs, timeout_ms }: Partial<HookConfig>, check: Checker): number | undefined {
+  const given = [
+    check.duration("timeout", timeout, true),
+    check.milliseconds("timeoutMs", timeoutMs),
+    check.milliseconds("timeout_ms", timeout_ms),
+  ];
+  const [first, ...others] = new Set(given.filter((value) => value !== undefined));
+  return others.length > 0
+    ? check.error([], "has two different timeouts. Keep one of timeout, timeoutMs and timeout_ms.")
+    : first;
+}
+
+function checkCombination(spec: HookSpec, valid: Partial<HookConfig>, event: EventSpec, check: Checker): void {
+  if (spec.fallback === "error") {
+    const key = valid.critical === undefined ? "fallback" : "critical";
+    if (event.observer)
+      check.error(key, `cannot be critical, because hooks only observe ${event.name}. Remove ${key}.`);
+    else if (spec.output === "ignore")
+      check.error(key, "cannot be critical with output: ignore. Remove one of the two.");
+    else if (spec.execution === "non-blocking")
+      check.error(key, "cannot be critical and non-blocking: nothing waits for it. Remove one of the two.");
+    else if ((valid.fallback ?? "error") !== "error")
+      check.error("fallback", `is critical, which contradicts fallback: ${valid.fallback}. Remove one of the two.`);
+  }
+  if (spec.output === "check" && ["http", "mcp", "module"].includes(spec.action.kind))
+    check.error("output", "output: check reads an exit code, which only a command has. Remove it.");
+  if (!isCacheable(event) && (spec.cacheTtlMs || spec.fallback === "last-good")) {
+    check.warn(
+      spec.cacheTtlMs ? "cacheTtl" : "fallback",
+      `nothing is cached on ${event.name}, so this has no effect. Remove it.`,
+    );
+  }
+  if (event.observer && spec.execution !== "non-blocking" && (spec.output === "context" || spec.output === "check")) {
+    check.warn("output", `answers change nothing on ${event.name}. Move the hook to another event.`);
+  }
+}

@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { isObject } from "../../base/json.js";
+import { keysOfConfigFile } from "../../generated/validate-config.js";
+import { eventNamed } from "../../protocol/events.js";
+import { isTooDeep } from "../../protocol/limits.js";
+import { parseConfig } from "../parse/index.js";
+import type { Path, Problem, Report, Unusable } from "../problem.js";
+import { Checker, meantKey, show } from "./checker.js";
+import { compileEvents } from "./events.js";
+import { compilePlugins } from "./plugin-entries.js";
+import { compileServers } from "./servers.js";
+import { compileSettings } from "./settings.js";
+import type { CompiledConfig, ConfigText, ConfigVersion, EventOptions, HookSpec } from "./spec.js";
+
+export async function compileVersion({ file, text }: ConfigText): Promise<ConfigVersion | Unusable> {
+  const compiled = await compile(file, text);
+  return "problem" in compiled ? compiled : { file, text, compiled };
+}
+
+/** Compiles a config's text. If it is a plugin's config, `eventOptions` holds what the plugin's entry sets. */
+export async function compile(
+  file: string,
+  text: string,
+  eventOptions: readonly EventOptions[] = [],
+): Promise<CompiledConfig | Unusable> {
+  const document = await parseConfig(file, text);
+  if ("problem" in document) return document;
+  const data = document.data ?? {};
+  if (!isObject(data)) return unusable(`holds ${show(data)}. Write keys and values, starting with "hooks".`);
+  if (isTooDeep(data)) return unusable("is nested too deeply.");
+  if (data.version !== undefined && data.version !== 1 && data.version !== "1") {
+    return unusable(`has version ${show(data.version)}. This hookrun reads version 1.`);
+  }
+
+  const found: { path: Path; problem: Problem }[] = [];
+  const report: Report = (severity, path, message, hook) => found.push({ path, problem: { severity, message, hook } });
+  const top = new Checker(report, []);
+  const misplaced: HookSpec[] = [];
+  for (const [key, value] of Object.entries(data).filter(([name]) => !keysOfConfigFile.includes(name))) {
+    const isEvent = !eventNamed(key).custom;
+    if (isEvent) top.error(key, `the event "${key}" is at the top level. Move it under "hooks".`);
+    else top.unknownKey(key, keysOfConfigFile);
+    const events = isEvent ? { [key]: value } : meantKey(key, keysOfConfigFile) === "hooks" ? value : undefined;
+    // A misplaced or misspelt section must not lift a guard, so the critical hooks under it stay, and fail.
+    if (isObject(events))
+      misplaced.push(...(await compileEvents(events, [key], () => {}, eventOptions, top.errors.at(-1))));
+  }
+  const section = top.object("hooks", data.hooks);
+  const settings = compileSettings(section, top.object("hookSettings", data.hookSettings), report);
+  const hooks = await compileEvents(section, ["hooks"], report, eventOptions);
+  const servers = compileServers(top.object("mcpServers", data.mcpServers), report);
+  const plugins = await compilePlugins(top.object("plugins", data.plugins), report);
+
+  const locate = found.length + plugins.length > 0 ? document.locator() : undefined;
+  for (const plugin of plugins) plugin.line = locate?.(["plugins", "entries", plugin.name])?.line;
+  const problems = found.map(({ path, problem }) => ({ ...problem, ...locate?.(path) }));
+  problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  return {
+    digest: createHash("sha256").update(JSON.stringify(data)).digest("hex"),
+    hooks: [...hooks, ...misplaced],
+    servers,
+    plugins,
+    settings,
+    problems,
+  };
+}
+
+const unusable = (message: string): Unusable => ({ problem: { severity: "error", line: 1, message } });

@@ -1,0 +1,60 @@
+import type { JsonObject } from "../../base/json.js";
+import type { Hook, McpServer, Script, Settings } from "../../protocol/hook.js";
+import type { Problem } from "../problem.js";
+
+type FromLayer = "key" | "scope" | "file" | "root" | "filesRoot" | "settings";
+type Defaulted = "cwd" | "timeoutMs" | "cacheTtlMs";
+
+/** A hook as far as its file alone can tell. Paths may be relative, and may hold `${VARIABLES}`. */
+export interface HookSpec extends Omit<Hook, FromLayer | Defaulted | "scripts">, Partial<Pick<Hook, Defaulted>> {
+  scripts: Script[];
+  /** The same for the specs that one entry gives for several events, and different for any other. */
+  signature: string;
+}
+
+/** An entry of `mcpServers`, and the files that it runs. */
+export interface ServerSpec {
+  name: string;
+  server: McpServer;
+  scripts: Script[];
+}
+
+/** What a plugin's entry sets for one event: valid keys of a hook, which replace those of the plugin's own hooks there. */
+export interface EventOptions {
+  event: string;
+  options: JsonObject;
+}
+
+/** An entry of `plugins.entries`. */
+export interface PluginSpec {
+  name: string;
+  /** Where the entry stands in its config. */
+  line?: number;
+  path: string;
+  off?: string;
+  env: Record<string, string>;
+  config: JsonObject;
+  eventOptions: EventOptions[];
+}
+
+/** A config file, with all the forms in which hooks can be written turned into one. It depends on the file's text alone, so it is kept until that changes. */
+export interface CompiledConfig {
+  /** The SHA-256 of its data: comments and layout do not change it. */
+  digest: string;
+  hooks: HookSpec[];
+  servers: ServerSpec[];
+  plugins: PluginSpec[];
+  settings: Partial<Settings>;
+  problems: Problem[];
+}
+
+/** The text of a config. The name of its file tells its format. */
+export interface ConfigText {
+  file: string;
+  text: string;
+}
+
+/** One version of a config file. */
+export interface ConfigVersion extends ConfigText {
+  compiled: CompiledConfig;
+}

@@ -1,0 +1,123 @@
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { codeOf } from "../../base/errors.js";
+import { randomId } from "../../base/fingerprint.js";
+import { isObject, type JsonObject } from "../../base/json.js";
+import { HookrunError } from "../../protocol/errors.js";
+import { eventKey } from "../../protocol/events.js";
+import type { Scope } from "../../protocol/hook.js";
+import { configFolder } from "../../state/folders.js";
+import { Store } from "../../state/store.js";
+import { discover, type ConfigLocation } from "../find/discover.js";
+import { isJsonConfig, parseConfig } from "../parse/index.js";
+import { readTextFile } from "../parse/read-text.js";
+import { formatProblem } from "../problem.js";
+import { JsonText } from "./json-text.js";
+import { CONFIG_HEADER, copySchemas } from "./schemas.js";
+import { nested } from "./splice.js";
+import { appendToYaml } from "./yaml-text.js";
+
+/** The config that a command writes to. */
+export interface ConfigTarget {
+  scope: Scope;
+  /** It may not exist yet. */
+  file: string;
+  /** Holds the layer's scripts and tests: `.hookrun`, or the global config folder. */
+  folder: string;
+}
+
+/** Entries, in any form that a config takes, by event. `commands` takes sinks. */
+export type Additions = Record<string, readonly unknown[]>;
+
+/** The global config, or the config of the project that a place is in. */
+export function targetOf(scope: Scope, location: ConfigLocation, store: Store): ConfigTarget {
+  const { sources, projectDir } = discover(location, store);
+  const source = sources.findLast(
+    (found) => found.scope === scope && (scope === "global" || (found.filesRoot ?? found.root) === projectDir),
+  );
+  const folder = scope === "global" ? configFolder(location.env) : join(source?.root ?? projectDir, ".hookrun");
+  return { scope, folder, file: source?.files[0] ?? join(folder, "config.yaml") };
+}
+
+/** Adds hooks after those of their events, creating the config if there is none. All else in the file stays as it is. */
+export async function appendHooks(target: ConfigTarget, additions: Additions): Promise<void> {
+  saveConfig(target, await withHooks(target.file, additions));
+}
+
+/** The text that a config would have with these hooks added. It writes nothing. */
+export async function withHooks(file: string, additions: Additions): Promise<string> {
+  const read = existsSync(file) ? readTextFile(file) : { text: CONFIG_HEADER };
+  if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
+  let { text } = read;
+  const isJson = isJsonConfig(file, text);
+  const top = basename(file) === "package.json" ? ["hookrun", "hooks"] : ["hooks"];
+  for (const [event, entries] of Object.entries(additions).filter(([, { length }]) => length > 0)) {
+    const { data, hooks } = await dataOf(file, text);
+    const key = Object.keys(hooks).findLast((name) => eventKey(name) === eventKey(event)) ?? event;
+    const added = JSON.parse(JSON.stringify(entries)) as unknown[];
+    text = isJson ? appendToJson(file, text, [...top, key], added) : appendToYaml(text, [...top, key], added);
+    // An anchor or a merge key can make one edit change two places.
+    const wanted = { ...data, hooks: { ...hooks, [key]: [...[hooks[key] ?? []].flat(), ...added] } };
+    const result = await parseConfig(file, text);
+    if ("problem" in result || !isDeepStrictEqual(result.data, wanted)) {
+      throw new HookrunError(
+        "config",
+        `${file}  cannot be added to without changing something else in it. Add this under hooks.${key} yourself: ${JSON.stringify(added)}`,
+      );
+    }
+  }
+  return text;
+}
+
+/** Appends to the list at a path of a JSON5 text. What is missing is made, and a lone value becomes a list. */
+function appendToJson(file: string, text: string, path: readonly string[], items: readonly unknown[]): string {
+  const isBlank = text.replace(/\/\/.*/g, "").trim() === "";
+  const json = new JsonText(file, isBlank ? `${text}\n{}\n`.trimStart() : text, "json5");
+  const missingAt = path.findIndex((_, depth) => json.get(path.slice(0, depth + 1)) == null);
+  if (missingAt < 0) {
+    if (!Array.isArray(json.get(path))) json.wrapInList(path);
+    for (const item of items) json.append(path, item);
+    return json.text;
+  }
+  const [missing, added] = [path.slice(0, missingAt + 1), nested(path.slice(missingAt + 1), items)];
+  if (json.get(missing) === null) json.replace(missing, added);
+  else json.append(path.slice(0, missingAt), added, path[missingAt]);
+  return json.text;
+}
+
+async function dataOf(file: string, text: string): Promise<{ data: JsonObject; hooks: JsonObject }> {
+  const parsed = await parseConfig(file, text);
+  if ("problem" in parsed) throw new HookrunError("config", formatProblem(file, parsed.problem));
+  const data = parsed.data ?? {};
+  const hooks = isObject(data) ? (data.hooks ?? {}) : undefined;
+  if (isObject(data) && isObject(hooks)) return { data, hooks };
+  throw new HookrunError("config", `${file}  has no map of events under "hooks". \`hookrun validate\` shows the fix.`);
+}
+
+/** Replaces a config atomically, through its link if it is one, with the mode, line ends and byte order mark it had. */
+export function saveConfig({ file, folder }: ConfigTarget, text: string): void {
+  const exists = existsSync(file);
+  const path = exists ? realpathSync(file) : file;
+  const draft = `${path}.${randomId()}.tmp`;
+  try {
+    const old = exists ? readFileSync(path, "utf8") : "";
+    const saved = (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text.replaceAll("\n", /\r?\n/.exec(old)?.[0] ?? "\n");
+    mkdirSync(dirname(path), { recursive: true });
+    if (!exists) copySchemas(folder, "config");
+    writeFileSync(draft, saved, { mode: exists ? statSync(path).mode : undefined });
+    renameSync(draft, path);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw new HookrunError("config", `${file} cannot be written (${codeOf(error)}).`);
+  }
+}

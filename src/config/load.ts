@@ -1,0 +1,152 @@
+import type { Hook, Settings } from "../protocol/hook.js";
+import type { Warning } from "../protocol/response.js";
+import { DISABLED, SWITCHED_OFF } from "../state/disabled.js";
+import { userOf } from "../state/folders.js";
+import type { Store } from "../state/store.js";
+import type { ServerSpec } from "./compile/spec.js";
+import { discover, type ConfigLocation, type LayerSource } from "./find/discover.js";
+import type { Plugin } from "./plugins/load.js";
+import type { ListHandlers } from "./plugins/manifest.js";
+import { formatProblem } from "./problem.js";
+import { resolveHook, withServers } from "./resolve.js";
+import { configInForce, type ConfigInForce, type TrustOptions } from "./trust/config-in-force.js";
+
+export interface Layer extends LayerSource, ConfigInForce {
+  settings: Settings;
+  /** Its own, then its plugins'. */
+  hooks: Hook[];
+  plugins: Plugin[];
+  /** The files, other than its config, that trust in this layer binds. */
+  bound: string[];
+}
+
+/** All that is configured for one place. */
+export interface Config {
+  layers: Layer[];
+  /** The hooks of every layer and event, in order. */
+  hooks: Hook[];
+  /** The settings for the call as a whole, which are those of the outermost layer. */
+  settings: Settings;
+  projectDir: string;
+  /** What the user should know of the layers. */
+  warnings: Warning[];
+  /** The files that cannot be read and have no accepted version, each with its problem. */
+  unusable: string[];
+  /** Present if a JavaScript plugin has yet to be run to find out its hooks. Until then they are presumed from its source. */
+  loadModules?: (listHandlers: ListHandlers) => Promise<Config>;
+}
+
+export interface LoadOptions extends ConfigLocation, TrustOptions {
+  /** Leave the global layer out. */
+  workspaceOnly?: boolean;
+  /** Runs a JavaScript plugin to find out its hooks. Without it, no plugin's code runs. */
+  listHandlers?: ListHandlers;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  enabled: true,
+  defaultTimeoutMs: 5000,
+  sinkTimeoutMs: 1000,
+  statusThrottleMs: 5000,
+  cacheTtlMs: 0,
+  deadlinesMs: {},
+  contextBudget: 10_000,
+  maxStopBlocks: 8,
+  logLevel: "info",
+  record: false,
+  telemetry: false,
+};
+
+export async function loadConfig(options: LoadOptions, store: Store): Promise<Config> {
+  const { sources, projectDir } = discover(options, store);
+  const layers: Layer[] = [];
+  const nameHook = uniqueNamer();
+  let inherited = DEFAULT_SETTINGS;
+  let servers: readonly ServerSpec[] = [];
+  for (const source of sources.filter(({ scope }) => scope !== "global" || !options.workspaceOnly)) {
+    const inForce = await configInForce(source, options, store);
+    const settings = settingsOf(source, inForce, inherited);
+    if (source.scope === "global") inherited = settings;
+    const { version, record } = inForce;
+    const { compiled, file = "" } = version ?? {};
+    const bound = new Set<string>();
+    const home = userOf(options.env).home;
+    const origin = withServers(compiled?.servers ?? [], { source, file, settings, home, record, bound, servers });
+    if (inForce.trust !== "untrusted") servers = origin.servers;
+
+    const layerOff = whyOff(inForce, settings);
+    const plugins = compiled?.plugins.length
+      ? await (
+          await import("./plugins/load.js")
+        ).loadPlugins(compiled.plugins, { origin, store, off: layerOff, listHandlers: options.listHandlers })
+      : [];
+    const disabled = store.read(DISABLED, source.identity)?.ids ?? [];
+    const hooks = [{ specs: compiled?.hooks ?? [], origin }, ...plugins].flatMap(({ specs, origin }) =>
+      specs.map((spec) => {
+        const id = nameHook(spec.id, source.identity + spec.signature);
+        const off = layerOff ?? spec.off ?? (disabled.includes(id) ? SWITCHED_OFF : undefined);
+        return resolveHook({ ...spec, id, off }, origin);
+      }),
+    );
+    layers.push({ ...source, ...inForce, settings, hooks, plugins, bound: [...bound] });
+  }
+  const active = layers.filter(({ trust }) => trust !== "untrusted");
+  return {
+    layers,
+    hooks: layers.flatMap(({ hooks }) => hooks),
+    settings: active[0]?.settings ?? DEFAULT_SETTINGS,
+    projectDir,
+    warnings: layers.flatMap(warningsOf),
+    unusable: active.flatMap(({ files: [file = ""], unreadable, version }) =>
+      unreadable && !version ? formatProblem(file, unreadable) : [],
+    ),
+    loadModules: layers.some(({ plugins }) => plugins.some(({ needsLoading }) => needsLoading))
+      ? (listHandlers) => loadConfig({ ...options, listHandlers }, store)
+      : undefined,
+  };
+}
+
+/** A workspace cannot switch recording or telemetry on: what is kept on this machine, or leaves it, is the user's choice. */
+function settingsOf(source: LayerSource, { version }: ConfigInForce, inherited: Settings): Settings {
+  const own = { ...inherited, ...version?.compiled.settings };
+  return source.needsTrust ? { ...own, record: inherited.record, telemetry: inherited.telemetry } : own;
+}
+
+function whyOff({ trust }: ConfigInForce, settings: Settings): string | undefined {
+  if (trust === "untrusted") return "its workspace is not trusted";
+  return settings.enabled ? undefined : "its layer has enabled: false";
+}
+
+function warningsOf({ notices, version, trust, plugins }: Layer): Warning[] {
+  if (trust === "untrusted") return notices;
+  const own = version?.compiled.problems.map((problem) => ({ ...problem, file: version.file })) ?? [];
+  const errors = [...own, ...plugins.flatMap(({ problems }) => problems)].filter(
+    ({ severity }) => severity === "error",
+  );
+  return [
+    ...notices,
+    ...plugins.flatMap((plugin) => plugin.notices),
+    ...errors.map((problem): Warning => ({
+      code: "config",
+      hook: problem.hook,
+      message: formatProblem(problem.file, problem),
+    })),
+  ];
+}
+
+/** Gives a later duplicate a suffix. The hooks that one entry gives for several events share their id. */
+function uniqueNamer(): (wanted: string, entry: string) => string {
+  const byEntry = new Map<string, string>();
+  const uses = new Map<string, number>();
+  return (wanted, entry) => {
+    let id = byEntry.get(entry) ?? wanted;
+    while (!byEntry.has(entry) && uses.has(id)) {
+      const count = (uses.get(wanted) ?? 1) + 1;
+      uses.set(wanted, count);
+      id = `${wanted}-${count}`;
+    }
+    if (!uses.has(id)) uses.set(id, 1);
+    byEntry.set(entry, id);
+    return id;
+  };
+}

@@ -1,0 +1,9 @@
+import type { Path, Position, Unusable } from "../problem.js";
+
+export interface ParsedConfig {
+  data: unknown;
+  /** Returns what finds the line of a path, or of the nearest part of it that exists. */
+  locator(): (path: Path) => Position | undefined;
+}
+
+export type ParseResult = ParsedConfig | Unusable;

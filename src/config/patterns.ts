@@ -1,0 +1,27 @@
+/** The names of a matcher that is compared exactly, as in Claude Code. Any other is an unanchored regular expression. */
+export function namesIn(matcher: string): string[] | undefined {
+  if (!/^[\w|, -]+$/.test(matcher)) return undefined;
+  return matcher
+    .replaceAll(",", "|")
+    .split("|")
+    .map((name) => name.trim());
+}
+
+/** The parts of a Claude Code permission rule: `Bash(git push *)`, or a tool alone. */
+export function parseRule(rule: string): { tool: string; pattern?: string } | undefined {
+  const [, tool, pattern] = /^([\w*-]+)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
+  return tool === undefined ? undefined : { tool, pattern };
+}
+
+/** Whether a list such as `[claude-code]` or `["!codex"]` admits a value: one plain entry must match, and no `!` entry. */
+export function listMatches(list: readonly string[], matches: (entry: string) => boolean): boolean {
+  const wanted = list.filter((entry) => !entry.startsWith("!"));
+  return (
+    (wanted.length === 0 || wanted.some(matches)) &&
+    !list.some((entry) => entry.startsWith("!") && matches(entry.slice(1)))
+  );
+}
+
+/** A rule's pattern, in which `*` stands for any text. */
+export const wildcard = (pattern: string): RegExp =>
+  new RegExp(`^${pattern.replace(/[.+?^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*")}$`, "s");

@@ -1,0 +1,58 @@
+import { relative } from "node:path";
+import { sameJson } from "../../base/json.js";
+import { digestOf } from "../../state/digests.js";
+import type { Store } from "../../state/store.js";
+import type { ConfigLocation } from "../find/discover.js";
+import { loadConfig, type Layer } from "../load.js";
+import type { Plugin } from "../plugins/load.js";
+import { TRUST, type TrustRecord } from "./record.js";
+
+/** What approving a layer would bind, as it is now. */
+export interface Approval {
+  layer: Layer;
+  scripts: Map<string, string>;
+}
+
+/** Takes the digests before the user is asked, so that what is approved is what was shown. */
+export async function prepareApproval(store: Store, layer: Layer): Promise<Approval> {
+  const scripts = new Map<string, string>();
+  for (const path of layer.bound) scripts.set(relative(layer.root, path), await digestOf(store, path));
+  return { layer, scripts };
+}
+
+/** Adds a version to those approved. `layer` must be loaded as it is on disk. Returns whether that could be stored. */
+export function approve(store: Store, { layer, scripts }: Approval, always: boolean): boolean {
+  const { version } = layer;
+  const plugins = layer.plugins.flatMap(({ binding }) => binding ?? []);
+  return store.update(TRUST, layer.identity, (record) => {
+    const known = new Map(Object.entries(record?.scripts ?? {}));
+    for (const [path, digest] of scripts) known.set(path, [...new Set([...(known.get(path) ?? []), digest])]);
+    return {
+      always: always || (record?.always ?? false),
+      versions: [...new Set([...(record?.versions ?? []), ...(version ? [version.compiled.digest] : [])])],
+      latest: version && { file: relative(layer.root, version.file), text: version.text },
+      scripts: Object.fromEntries(known),
+      plugins: [
+        ...(record?.plugins ?? []).filter((old) => !plugins.some((plugin) => sameJson(plugin, old))),
+        ...plugins,
+      ],
+    };
+  });
+}
+
+/** Makes what was just approved the version that an unapproved edit falls back on, even if no event comes between. */
+export async function recordAsAccepted(location: ConfigLocation, store: Store): Promise<void> {
+  await loadConfig(location, store);
+}
+
+/** The paths of the scripts and plugins of an approval whose content is in no approved version. */
+export function changedScripts(approval: Approval, record: TrustRecord | undefined): string[] {
+  const known = new Map(Object.entries(record?.scripts ?? {}));
+  const scripts = [...approval.scripts].filter(([path, digest]) => !known.get(path)?.includes(digest));
+  const plugins = changedPlugins(approval, record).flatMap(({ binding }) => binding?.path ?? []);
+  return [...new Set([...scripts.map(([path]) => path), ...plugins])];
+}
+
+/** The plugins of an approval that are in no approved version. */
+export const changedPlugins = ({ layer }: Approval, record: TrustRecord | undefined): Plugin[] =>
+  layer.plugins.filter(({ binding }) => binding && !record?.plugins?.some((known) => sameJson(known, binding)));

@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import type { Warning } from "../../protocol/response.js";
+import { Store } from "../../state/store.js";
+import type { CompiledConfig, ConfigText, ConfigVersion } from "../compile/spec.js";
+import type { LayerSource } from "../find/discover.js";
+import { readTextFile } from "../parse/read-text.js";
+import { formatProblem, type Problem, type Unusable } from "../problem.js";
+import { TRUST, type TrustRecord } from "./record.js";
+import { LastAccepted, loadVersionInForce, type AcceptedFormat } from "./versions.js";
+
+/**
+ * How a layer stands with the user. `unneeded`: it is global, or given by --config. `assumed`: it is trusted for this
+ * call alone. `changed`: the file on disk is not approved, and an older version is in force.
+ */
+export type Trust = "unneeded" | "assumed" | "always" | "approved" | "changed" | "untrusted";
+
+export interface ConfigInForce {
+  trust: Trust;
+  /** Present if only approved versions of the layer and its scripts may run. */
+  record?: TrustRecord;
+  version?: ConfigVersion;
+  /** Why the file on disk cannot be used. */
+  unreadable?: Problem;
+  notices: Warning[];
+}
+
+export interface TrustOptions {
+  /** Take each workspace as it is on disk, for this call alone. */
+  trust?: boolean;
+  /** Read untrusted workspaces too, to show them. Their hooks are off. */
+  inspect?: boolean;
+}
+
+type AcceptedConfig = LastAccepted<ConfigText, CompiledConfig>;
+
+const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
+  area: "accepted",
+  version: 1,
+  required: ["file", "text"],
+};
+
+/** Chooses the version of a layer that is in force. This is the one place where trust in a config is checked. */
+export async function configInForce(source: LayerSource, options: TrustOptions, store: Store): Promise<ConfigInForce> {
+  const stored = source.needsTrust ? store.read(TRUST, source.identity) : undefined;
+  const trust = trustOf(source, options, stored);
+  const record = trust === "approved" ? stored : undefined;
+  const notices: Warning[] = [];
+  const notice = (code: Warning["code"], message: string) => notices.push({ code, message });
+  const [file, ...shadowed] = source.files;
+
+  if (trust === "untrusted") {
+    notice(
+      "untrusted",
+      `${file ?? source.rules ?? source.root} is not trusted, so it is skipped. To review and allow it, run \`hookrun trust\` in ${source.root}.`,
+    );
+    if (!options.inspect) return { trust, notices };
+  }
+  if (file === undefined) {
+    if (stored?.latest)
+      notice(
+        "vanished",
+        `The trusted config ${join(source.root, stored.latest.file)} is gone, and its hooks do not run. Restore it, or run \`hookrun untrust\` in ${source.root}.`,
+      );
+    return { trust, record, notices };
+  }
+  for (const other of shadowed) notice("config", `${other}  is ignored, because ${file} comes first. Merge the two.`);
+
+  const accepted = new LastAccepted(store, ACCEPTED, source.needsTrust ? source.root : source.identity);
+  const onDisk = await versionOnDisk(source, file, accepted);
+  const version = await loadVersionInForce<ConfigText, ConfigVersion>(
+    {
+      onDisk: "problem" in onDisk ? undefined : onDisk,
+      lastAccepted: accepted.version && { file: accepted.version.file, text: accepted.version.text },
+      approved: record?.latest ? [{ file: join(source.root, record.latest.file), text: record.latest.text }] : [],
+    },
+    async (candidate) => {
+      const loaded = candidate === onDisk ? onDisk : await storedVersion(candidate, accepted);
+      return "compiled" in loaded && (record?.versions.includes(loaded.compiled.digest) ?? true) ? loaded : undefined;
+    },
+  );
+
+  if ("problem" in onDisk) {
+    if (version) notice("config", `${formatProblem(file, onDisk.problem)} Its last accepted version stays in force.`);
+    return { trust, record, notices, version, unreadable: onDisk.problem };
+  }
+  if (version !== onDisk) {
+    notice(
+      "unapproved",
+      `${file} has changed, and the approved version stays in force. To review the change, run \`hookrun trust\` in ${source.root}.`,
+    );
+    return { trust: "changed", record, notices, version };
+  }
+  // A version that is only shown, or trusted for one call, must not replace the one that the user has approved.
+  if (trust !== "untrusted" && (trust !== "assumed" || !stored))
+    accepted.accept({ file: onDisk.file, text: onDisk.text }, onDisk.compiled);
+  return { trust, record, notices, version };
+}
+
+function trustOf({ needsTrust }: LayerSource, options: TrustOptions, stored: TrustRecord | undefined): Trust {
+  if (!needsTrust) return "unneeded";
+  if (options.trust) return "assumed";
+  if (!stored) return "untrusted";
+  return stored.always ? "always" : "approved";
+}
+
+/** An unchanged file needs neither cosmiconfig nor a parser. */
+async function versionOnDisk(
+  source: LayerSource,
+  file: string,
+  accepted: AcceptedConfig,
+): Promise<ConfigVersion | Unusable> {
+  const read = readTextFile(file);
+  if ("problem" in read) return { problem: { severity: "error", message: read.problem } };
+  const compiled = accepted.compiledFrom({ file, text: read.text });
+  return compiled
+    ? { file, text: read.text, compiled }
+    : (await import("../find/explorer.js")).findAndLoad(source, file);
+}
+
+async function storedVersion(stored: ConfigText, accepted: AcceptedConfig): Promise<ConfigVersion | Unusable> {
+  const compiled = accepted.compiledFrom(stored);
+  return compiled ? { ...stored, compiled } : (await import("../compile/index.js")).compileVersion(stored);
+}

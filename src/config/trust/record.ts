@@ -1,0 +1,18 @@
+import type { Format } from "../../state/store.js";
+import type { PluginSnapshot } from "../plugins/snapshot.js";
+
+/** What the user has approved of one workspace, by its identity. Paths are relative to its root. */
+export interface TrustRecord {
+  /** Trusted through any edit. */
+  always: boolean;
+  /** The digest of every approved version of the config. */
+  versions: string[];
+  /** The version approved last. Absent if the workspace had only rules. */
+  latest?: { file: string; text: string };
+  /** The SHA-256 of every approved version of each script. */
+  scripts: Record<string, string[]>;
+  /** Every approved version of each plugin, the latest last. */
+  plugins?: { path: string; snapshot: PluginSnapshot }[];
+}
+
+export const TRUST: Format<TrustRecord> = { area: "trust", version: 1, required: ["versions", "scripts"] };

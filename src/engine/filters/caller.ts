@@ -1,0 +1,24 @@
+import type { Env } from "../../base/env.js";
+import { listMatches } from "../../config/patterns.js";
+import { eventKey } from "../../protocol/events.js";
+import type { Hook } from "../../protocol/hook.js";
+import { DEFAULT_HOST } from "../../protocol/payload.js";
+
+/** Why a hook does not run for this caller, whatever the payload holds. */
+export function whyOffForCaller(hook: Hook, host: string | undefined, env: Env): string | undefined {
+  if (hook.off) return hook.off;
+  const name = host ?? DEFAULT_HOST;
+  if (hook.hosts && !listMatches(hook.hosts, (listed) => listed === name.toLowerCase()))
+    return "hosts leaves this agent out";
+  if (hookChainOf(env).includes(hook.key)) return "this call comes from the hook itself";
+  return undefined;
+}
+
+/** The keys of the hooks that led to this process. */
+export const hookChainOf = (env: Env): string[] => env.HOOKRUN_CHAIN?.split(",") ?? [];
+
+/** The hooks on an event, by whichever of its names they were written. */
+export function hooksOn(event: string, hooks: readonly Hook[]): Hook[] {
+  const key = eventKey(event);
+  return hooks.filter((hook) => hook.event === event || eventKey(hook.event) === key);
+}

@@ -1,0 +1,34 @@
+import { isObject, textOf } from "../../base/json.js";
+import { parseRule, wildcard } from "../../config/patterns.js";
+import { alwaysAllows, type Hook } from "../../protocol/hook.js";
+import { filePathOf, type Payload } from "../../protocol/payload.js";
+import { runsAny, runsOnly } from "./match-command.js";
+import { matchesFiles } from "./match-files.js";
+
+const EDITORS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+
+/** Whether a tool call fits a Claude Code permission rule. Where that cannot be told, a hook that can judge gets to. */
+export function matchesRule(rule: string, hook: Hook, payload: Payload): boolean {
+  const { tool, pattern } = parseRule(rule) ?? { tool: "" };
+  const name = payload.tool_name ?? "";
+  const sameTool =
+    wildcard(tool).test(name) ||
+    (tool.startsWith("mcp__") && name.startsWith(`${tool}__`)) ||
+    (tool === "Edit" && EDITORS.includes(name));
+  if (!sameTool || !pattern || pattern === "*") return sameTool;
+  const input = isObject(payload.tool_input) ? payload.tool_input : {};
+  if (name === "Bash") {
+    const command = textOf(input.command) ?? "";
+    if (alwaysAllows(hook)) return runsOnly(pattern, command);
+    return runsAny(pattern, command) ?? hook.action.kind !== "answer";
+  }
+  if (filePathOf(payload) !== undefined) return matchesFiles([globOf(pattern)], hook, payload);
+  const domain = /^domain:(.*)/.exec(pattern)?.[1];
+  if (domain !== undefined && typeof input.url === "string" && URL.canParse(input.url))
+    return wildcard(domain).test(new URL(input.url).hostname);
+  return typeof input.subagent_type === "string" ? wildcard(pattern).test(input.subagent_type) : !alwaysAllows(hook);
+}
+
+/** Rules use gitignore's paths: `//` is absolute, `/` is the root, and a bare name is at any depth. */
+const globOf = (pattern: string): string =>
+  pattern.startsWith("/") ? pattern.slice(1) : pattern.includes("/") ? pattern : `**/${pattern}`;

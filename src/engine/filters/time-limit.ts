@@ -1,0 +1,34 @@
+import { Script } from "node:vm";
+import { formatDuration } from "../../base/duration.js";
+import { codeOf } from "../../base/errors.js";
+import type { Hook } from "../../protocol/hook.js";
+import type { Call } from "../call.js";
+import { timeLeft } from "../deadline.js";
+
+/** While a pattern runs, nothing else in the process does; so it gets less than most hooks would. */
+const MAX_MS = 1000;
+/** Just past the deadline, a hook that does not match should still be skipped, not failed. */
+const MIN_MS = 20;
+const OVERTIME_MS = 250;
+const SLOT = Symbol.for("hookrun.bounded");
+let trampoline: Script | undefined;
+
+class TooSlow extends Error {}
+
+/** Runs a user's pattern or expression under a watchdog. A timer could not stop a regular expression that backtracks. */
+export function withTimeLimit<T>(hook: Hook, call: Call, work: () => T): T {
+  const left = timeLeft(hook.settings, call);
+  if (left < -OVERTIME_MS) throw new TooSlow("the deadline has passed");
+  const timeout = Math.ceil(Math.max(MIN_MS, Math.min(MAX_MS, left)));
+  trampoline ??= new Script('globalThis[Symbol.for("hookrun.bounded")]()');
+  Reflect.set(globalThis, SLOT, work);
+  try {
+    return trampoline.runInThisContext({ timeout, displayErrors: false }) as T;
+  } catch (error) {
+    throw codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT"
+      ? new TooSlow(`it took more than ${formatDuration(timeout)}`)
+      : error;
+  } finally {
+    Reflect.deleteProperty(globalThis, SLOT);
+  }
+}

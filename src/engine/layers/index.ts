@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { loadConfig, type Config } from "../../config/load.js";
+import { resolveEvent } from "../../protocol/events.js";
+import { checkPayload, type InputPayload } from "../../protocol/payload.js";
+import { Store } from "../../state/store.js";
+import type { Call, CallRequest } from "../call.js";
+
+/** A valid payload, and the config layers that apply in its folder. */
+export interface LoadedLayers {
+  input: InputPayload;
+  config: Config;
+}
+
+/** A call that cannot go on. As much config as could be loaded is kept, so that its critical hooks can still deny. */
+export interface FailedLayers extends Partial<LoadedLayers> {
+  error: unknown;
+}
+
+export type Layers = LoadedLayers | FailedLayers;
+
+/** The first stage: checks the event's name and the payload, and loads the layers. It never rejects. */
+export async function loadLayers(call: Call): Promise<Layers> {
+  const { request, store } = call;
+  let input: InputPayload | undefined;
+  let config: Config | undefined;
+  try {
+    resolveEvent(request.event);
+    if (request.payload instanceof Error) throw request.payload;
+    input = checkPayload(request.payload);
+    config = await configFor(request, store, input.cwd);
+    return { input, config: request.dryRun ? config : await withModuleHooks(config, call) };
+  } catch (error) {
+    return { error, input, config: config ?? (await configAfterError(call)) };
+  }
+}
+
+/** Completes a config by running each JavaScript plugin whose hooks are not known yet, within the call's deadline. */
+export async function withModuleHooks(config: Config, call: Call): Promise<Config> {
+  return config.loadModules?.((await import("./modules.js")).handlerListerFor(call)) ?? config;
+}
+
+/** Where the payload's folder does not exist, the caller's own is searched too, so that its guards still apply. */
+async function configFor(request: CallRequest, store: Store, payloadCwd?: string | null): Promise<Config> {
+  if (request.config) return request.config;
+  const { env, trust, dryRun } = request;
+  const cwd = resolve(request.cwd, payloadCwd ?? ".");
+  const projectDir = request.projectDir ?? (existsSync(cwd) ? undefined : request.cwd);
+  const configFile = request.configFile && resolve(request.cwd, request.configFile);
+  return loadConfig({ env, cwd, projectDir, configFile, trust, inspect: dryRun }, store);
+}
+
+/** Stored state may be what broke the call. The global guards need none, so the second try goes without it. */
+async function configAfterError({ request, store }: Call): Promise<Config | undefined> {
+  const { devNull } = await import("node:os");
+  return configFor(request, store)
+    .catch(() => configFor(request, new Store(devNull, true)))
+    .catch(() => undefined);
+}

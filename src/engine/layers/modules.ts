@@ -1,0 +1,31 @@
+import { formatDuration } from "../../base/duration.js";
+import { fingerprint } from "../../base/fingerprint.js";
+import { abortSignalOf } from "../../base/signal.js";
+import type { ListHandlers } from "../../config/plugins/manifest.js";
+import { listHandlers } from "../../handlers/module/index.js";
+import type { Call } from "../call.js";
+import { timeLeft } from "../deadline.js";
+import { hookChainOf } from "../filters/caller.js";
+
+/** Returns what runs a JavaScript plugin to find out which handlers it registers, within the call's deadline. */
+export function handlerListerFor(call: Call): ListHandlers {
+  return async ({ module, cwd, env, timeoutMs, settings }) => {
+    const [chain, key] = [hookChainOf(call.env), fingerprint(module.file)];
+    if (chain.includes(key)) return { failure: { code: "launch", cause: "calls hookrun while it loads" } };
+    const time = Math.ceil(Math.max(0, Math.min(timeoutMs, timeLeft(settings, call))));
+    const timeout = AbortSignal.timeout(time);
+    const signal = call.signal ? AbortSignal.any([abortSignalOf(call.signal), timeout]) : timeout;
+    const result = await listHandlers(module, {
+      cwd,
+      env: { ...call.env, ...env, HOOKRUN_CHAIN: [...chain, key].join() },
+      signal,
+    });
+    if ("registered" in result) return result;
+    if (timeout.aborted)
+      return {
+        failure: { code: "timeout", cause: `timed out after ${formatDuration(time)} while loading` },
+        cutShort: time < timeoutMs,
+      };
+    return signal.aborted ? { failure: { code: "aborted", cause: "was cancelled" } } : result;
+  };
+}

@@ -1,0 +1,47 @@
+import type { Answer } from "../../protocol/answer.js";
+import type { Failure } from "../../protocol/failure.js";
+import type { Hook } from "../../protocol/hook.js";
+import type { AttemptResult, Outcome } from "../../protocol/outcome.js";
+import type { Warning } from "../../protocol/response.js";
+import type { Call } from "../call.js";
+import { degradeAnswer } from "./degrade.js";
+
+/** Makes an outcome of a result: a failure gets its fallback, and an answer is cut to what the event and caller take. */
+export function outcomeOf(hook: Hook, result: AttemptResult, call: Call, lastGood?: string): Outcome {
+  const { failure, exitCode, stderr } = result;
+  const warnings = (result.warnings ?? []).map(({ code, message }) => warning(hook, code, message));
+  const warn = (code: Warning["code"], message: string) => warnings.push(warning(hook, code, message));
+  const common = { hook, exitCode, stderr, warnings, failure };
+  const answer = degradeAnswer(hook, hook.output === "ignore" ? {} : (result.answer ?? {}), call, warn);
+  if (!failure || hook.fallback === "empty") return { ...common, status: "ok", answer };
+
+  const stale = hook.fallback === "last-good" && lastGood !== undefined;
+  const silent = hook.sink || (hook.output === "ignore" && failure.code === "crash");
+  if (!silent)
+    warn(
+      failure.code,
+      [`${failure.cause}.`, failure.detail, stale && "Its last good context is used."].filter(Boolean).join(" "),
+    );
+  const fallback =
+    hook.fallback === "error" ? criticalFailureAnswer(hook, failure, call) : stale ? { context: lastGood } : {};
+  const ended = { ...common, failure, stale, answer: { ...fallback, ...answer } };
+  if (failure.code === "paused") return { ...ended, status: "skipped", reason: failure.cause };
+  return { ...ended, status: failure.code === "timeout" ? "timeout" : "failed" };
+}
+
+const warning = (hook: Hook, code: Warning["code"], rest: string): Warning => ({
+  code,
+  hook: hook.id,
+  message: `Hook "${hook.id}" ${rest}`,
+});
+
+/** The answer of a critical hook that failed. The way out is told to the user alone: the model must not take it. */
+function criticalFailureAnswer(hook: Hook, failure: Failure, { event, abilities }: Call): Answer {
+  if (event.isStop || !event.deny || failure.code === "aborted") return {};
+  const reason = `The critical hook "${hook.id}" ${failure.cause}.`;
+  const message = `${reason} Fix it in ${hook.file}, or switch it off with \`hookrun disable ${hook.id}\`.`;
+  const withheld = abilities.overrides.includes("tool_response")
+    ? { overrides: { tool_response: `The result is withheld. ${reason}` } }
+    : {};
+  return { decision: "deny", reason, message, ...withheld };
+}

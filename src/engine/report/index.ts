@@ -1,0 +1,62 @@
+import { DEFAULT_SETTINGS } from "../../config/load.js";
+import { reportOf } from "../../protocol/errors.js";
+import { DEFAULT_HOST } from "../../protocol/payload.js";
+import type { ErrorReport, Warning } from "../../protocol/response.js";
+import { writeLog } from "../../state/log.js";
+import { claimDailyPruning } from "../../state/prune.js";
+import type { Call } from "../call.js";
+import type { Layers } from "../layers/index.js";
+import { callEntry, hookEntry, lineContext } from "../log-entries.js";
+import type { MergedOutcomes } from "../respond/merge.js";
+
+/** What went wrong while a call was reported. The response tells of it, but it never changes the decision. */
+export interface ReportProblems {
+  warnings: Warning[];
+  error?: ErrorReport;
+}
+
+/**
+ * The last stage: writes the log and the recording, and hands telemetry, pruning and non-blocking hooks over to the
+ * background. A dry run reports nothing. It never rejects.
+ */
+export async function report(call: Call, layers: Layers, merged: MergedOutcomes): Promise<ReportProblems> {
+  if (call.request.dryRun) return { warnings: [] };
+  try {
+    await logAndRecord(call, layers, merged);
+    if (claimDailyPruning(call.store, call.now())) call.background.add({ kind: "prune" });
+    return { warnings: [...(await supervisorWarnings(call)), ...stateWarnings(call)] };
+  } catch (error) {
+    return { warnings: [], error: reportOf(error) };
+  }
+}
+
+async function logAndRecord(call: Call, layers: Layers, merged: MergedOutcomes): Promise<void> {
+  const { request } = call;
+  const { input = {}, config } = layers;
+  const { outcomes } = merged;
+  const settings = config?.settings ?? DEFAULT_SETTINGS;
+  const now = call.now();
+  const context = lineContext(call.runId, call.event.name, {
+    ...input,
+    host: request.host ?? input.host ?? DEFAULT_HOST,
+  });
+  const ofCall = callEntry(merged, context, input.cwd ?? request.cwd, settings);
+  writeLog(call.store, [...outcomes.map((outcome) => hookEntry(outcome, context)), ofCall]);
+  if (settings.telemetry) {
+    const { isSilenced, measureCall } = await import("../telemetry/measurements.js");
+    if (!isSilenced(call.env))
+      call.background.add({ kind: "telemetry", measurements: measureCall(ofCall.line, outcomes, context, now) });
+  }
+  if (settings.record) (await import("./recording.js")).recordCall(call, layers, merged, now);
+}
+
+async function supervisorWarnings({ background }: Call): Promise<Warning[]> {
+  const cause = await background.handedOver();
+  return cause ? [{ code: "launch", message: `The supervisor of background hooks could not start: ${cause}.` }] : [];
+}
+
+function stateWarnings({ store }: Call): Warning[] {
+  if (store.problems.size === 0) return [];
+  const message = `The state folder ${store.folder} has a problem (${[...store.problems].join("; ")}). Hooks still run, but trust, memory and logs may be lost. Repair or remove it.`;
+  return [{ code: "state", message }];
+}

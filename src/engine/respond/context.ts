@@ -1,0 +1,83 @@
+import { fingerprint } from "../../base/fingerprint.js";
+import { withoutNullish } from "../../base/json.js";
+import type { Layer } from "../../config/load.js";
+import type { ContextEntry, Warning } from "../../protocol/response.js";
+import type { ContextItem, Thread } from "../../state/session.js";
+import type { Call } from "../call.js";
+import { contextItemsOf, keepForLater } from "../session/late-context.js";
+import { releaseOnce } from "../session/once.js";
+import { fitContext } from "./budget.js";
+import type { MergedOutcomes } from "./merge.js";
+
+/**
+ * Adds the context that is due: rules, then what was waiting, then this call's own. The session counts a text as sent
+ * only if the caller can take it; otherwise the text waits for a later event.
+ */
+export async function withContext(
+  call: Call,
+  layers: readonly Layer[],
+  merged: MergedOutcomes,
+): Promise<MergedOutcomes> {
+  const { event, abilities, session } = call;
+  const own = contextItemsOf(merged.outcomes);
+  const denied = merged.decision === "deny";
+  const canSend = abilities.context && (!denied || abilities.contextOnDeny);
+  const adding = (items: ContextItem[], warnings: Warning[] = []): MergedOutcomes => ({
+    ...merged,
+    context: fitContext(items, call).map(entryOf),
+    warnings: [...merged.warnings, ...warnings],
+  });
+
+  if (event.leadsToModelCall && denied) {
+    // No model call follows, so nothing is marked as sent, and the `once` hooks that gave context may run again.
+    const unheard = merged.outcomes.filter(({ hook, answer }) => hook.once && answer.context).map(({ hook }) => hook);
+    releaseOnce(unheard, call);
+    return canSend ? adding(own.filter(isNew(session.thread))) : merged;
+  }
+  if (!canSend) {
+    if (keepForLater(own, call)) return merged;
+    const message = `This agent takes no context on ${event.name}, and none can be kept for later without a session.`;
+    return adding([], [{ code: "context-dropped", hook: own[0]?.id, message }]);
+  }
+  const rules = mayRulesBeDue(call, layers) ? (await import("./rules.js")).readRules(layers) : undefined;
+  return adding(takeDue(call, rules?.items ?? [], own), rules?.warnings);
+}
+
+/** At a prompt, rules go out if their text has changed, a compaction has passed, or the start could not carry them. */
+const mayRulesBeDue = ({ event, session }: Call, layers: readonly Layer[]): boolean =>
+  layers.some(({ rules }) => rules) &&
+  (event.name === "session-start" || (event.name === "user-prompt-submit" && session.record.started === true));
+
+/** The items that the model does not have yet, which the session then counts as sent. */
+function takeDue({ abilities, session }: Call, rules: ContextItem[], own: ContextItem[]): ContextItem[] {
+  if (rules.length + own.length === 0 && !abilities.lateContext) return [];
+  const dueIn = (thread: Thread) =>
+    distinct([...rules, ...(abilities.lateContext ? thread.late : []), ...own].filter(isNew(thread)));
+  const take = (thread: Thread): ContextItem[] => {
+    const due = dueIn(thread);
+    for (const { key, text, retention } of due) if (retention === "session") thread.sent[key] = fingerprint(text);
+    if (abilities.lateContext) thread.late = [];
+    return due;
+  };
+  const due = dueIn(session.thread);
+  const changesSession = due.some(({ late, retention }) => late ?? retention === "session");
+  return changesSession ? session.update(take) : due;
+}
+
+/** The parts of a patch often get the same text from a hook. */
+const distinct = (items: ContextItem[]): ContextItem[] => [
+  ...new Map(items.map((item) => [item.key + item.text, item])).values(),
+];
+
+const isNew =
+  (thread: Thread) =>
+  ({ key, text, retention }: ContextItem): boolean =>
+    retention === "turn" || thread.sent[key] !== fingerprint(text);
+
+const entryOf = ({ id, scope, retention, text, stale, late }: ContextItem): ContextEntry => ({
+  hook: id,
+  scope,
+  retention,
+  text,
+  ...withoutNullish({ stale: stale || undefined, late }),
+});

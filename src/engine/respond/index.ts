@@ -1,0 +1,76 @@
+import { nearMiss } from "../../base/near-miss.js";
+import type { Config } from "../../config/load.js";
+import { HookrunError, reportOf } from "../../protocol/errors.js";
+import { isCritical } from "../../protocol/hook.js";
+import type { Outcome } from "../../protocol/outcome.js";
+import type { Warning } from "../../protocol/response.js";
+import type { Call } from "../call.js";
+import { timeSinceStart } from "../deadline.js";
+import { hooksOn, whyOffForCaller } from "../filters/caller.js";
+import type { Layers } from "../layers/index.js";
+import type { Selection } from "../select/index.js";
+import { updateSessionAfterHooks } from "../session/after-hooks.js";
+import { withContext } from "./context.js";
+import { mergeOutcomes, type MergedOutcomes } from "./merge.js";
+import { capDeniedStops } from "./stop-cap.js";
+
+export type { MergedOutcomes };
+
+/** The fourth stage: merges the outcomes, applies the cap on denied stops, and adds the context that is due. */
+export async function respond(selection: Selection, outcomes: Outcome[]): Promise<MergedOutcomes> {
+  const { call, config, input } = selection;
+  let merged = mergeOutcomes(call, outcomes, [...config.warnings, ...misspeltEventWarnings(selection)]);
+  try {
+    if (!call.request.dryRun) {
+      if (call.event.isStop) merged = capDeniedStops(call, input, merged);
+      if (merged.decision !== "deny") updateSessionAfterHooks(call, input, config);
+      if (!selection.isRetry) merged = await withContext(call, config.layers, merged);
+    }
+    if (call.signal?.aborted) throw new HookrunError("aborted", "The call was cancelled.");
+    if (config.unusable.length > 0)
+      merged = { ...merged, error: { code: "config", message: config.unusable.join("\n") } };
+  } catch (error) {
+    // What the hooks have decided stands, whatever goes wrong after them.
+    merged = withError(call, config, merged, error);
+  }
+  return withDuration(call, merged);
+}
+
+/** Takes the place of `respond` for a call that failed before its hooks had all finished. */
+export function respondToError(call: Call, layers: Layers, error: unknown): MergedOutcomes {
+  const warnings = "error" in layers ? [] : layers.config.warnings;
+  return withDuration(call, withError(call, layers.config, mergeOutcomes(call, [], warnings), error));
+}
+
+export function respondWhileDisabled(call: Call): MergedOutcomes {
+  const messages = call.request.dryRun ? ["HOOKRUN_DISABLE is set, so no hook runs."] : [];
+  return { ...mergeOutcomes(call, [], []), messages };
+}
+
+/** A critical hook that could not judge has not consented, so the call is denied. A stop never is, or the agent could not end. */
+function withError(call: Call, config: Config | undefined, merged: MergedOutcomes, thrown: unknown): MergedOutcomes {
+  const { event, request, env } = call;
+  const error = reportOf(thrown);
+  const canDeny = event.deny && !event.isStop && !request.dryRun && merged.decision !== "deny";
+  const guard = hooksOn(event.name, config?.hooks ?? []).find(
+    (hook) => isCritical(hook) && !whyOffForCaller(hook, request.host, env),
+  );
+  if (!canDeny || !guard) return { ...merged, error };
+  const reason = `The critical hook "${guard.id}" could not judge this. ${error.message}`;
+  return { ...merged, error, decision: "deny", reason };
+}
+
+/** Any name is a valid custom event, so a typo in one would skip its hooks without a word. */
+function misspeltEventWarnings({ call: { event }, hooks, config }: Selection): Warning[] {
+  if (!event.custom || hooks.length > 0) return [];
+  const configured = config.hooks.map((hook) => hook.event);
+  const meant = nearMiss(event.name, configured);
+  return meant
+    ? [{ code: "config", message: `No hook is on the event "${event.name}". Did you mean "${meant}"?` }]
+    : [];
+}
+
+const withDuration = (call: Call, merged: MergedOutcomes): MergedOutcomes => ({
+  ...merged,
+  duration_ms: Math.round(timeSinceStart(call)),
+});

@@ -1,0 +1,39 @@
+import type { Hook } from "../../protocol/hook.js";
+import type { Outcome } from "../../protocol/outcome.js";
+import { timeoutBatches } from "../background/timeouts.js";
+import type { Call } from "../call.js";
+import type { Selection } from "../select/index.js";
+import { createRunner } from "./runner.js";
+import { schedule, type Scheduler } from "./schedule.js";
+
+export { createRunner };
+
+/** The third stage: runs the selected hooks on each part of the call. Returns every hook's outcome, in config order. */
+export async function runHooks(selection: Selection): Promise<Outcome[]> {
+  const { call, hooks, parts, payload, timeoutHooks } = selection;
+  const scheduler = call.request.dryRun ? dryRunScheduler(call) : liveScheduler(selection);
+  const byPart = await Promise.all(parts.map((part) => schedule(hooks, part, scheduler)));
+  const outcomes = byPart.flatMap((ofPart, part) =>
+    parts.length > 1 ? ofPart.map((outcome) => ({ ...outcome, part })) : ofPart,
+  );
+  for (const batch of timeoutBatches(outcomes, payload, timeoutHooks)) call.background.add(batch);
+  return outcomes;
+}
+
+function liveScheduler({ call, parts, timeoutHooks }: Selection): Scheduler {
+  // No agent takes back a rewritten input that covers several parts.
+  const overrides = call.abilities.overrides.filter((key) => parts.length === 1 || key !== "tool_input");
+  return {
+    call,
+    run: createRunner({ ...call, abilities: { ...call.abilities, overrides } }),
+    detach(hook, payload) {
+      call.background.addHook(hook, payload, timeoutHooks);
+      return { hook, answer: {}, status: "background" };
+    },
+  };
+}
+
+function dryRunScheduler(call: Call): Scheduler {
+  const planned = (hook: Hook): Outcome => ({ hook, answer: {}, status: "planned" });
+  return { call, run: (hook) => Promise.resolve(planned(hook)), detach: planned };
+}

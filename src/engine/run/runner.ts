@@ -1,0 +1,81 @@
+import { randomId } from "../../base/fingerprint.js";
+import { limiter } from "../../base/limiter.js";
+import { isCacheable } from "../../protocol/events.js";
+import { isCritical, type Hook } from "../../protocol/hook.js";
+import { LIMITS } from "../../protocol/limits.js";
+import { failed, skipped, type AttemptResult, type Outcome } from "../../protocol/outcome.js";
+import type { Payload } from "../../protocol/payload.js";
+import { digestOf } from "../../state/digests.js";
+import type { Call } from "../call.js";
+import { timeSinceStart } from "../deadline.js";
+import { outcomeOf } from "../outcome/from-result.js";
+import { claimOnce, releaseOnce } from "../session/once.js";
+import { attempt } from "./attempt.js";
+import { noteTimeout, pauseOf } from "./pause.js";
+
+/** Returns what runs one hook, with all that guards it: `once`, trust, the cache, the pause and the limit of 32 at once. */
+export function createRunner(call: Call): (hook: Hook, payload: Payload) => Promise<Outcome> {
+  const whenSlotIsFree = limiter(call.inBackground ? Infinity : LIMITS.parallelHooks);
+  const inputOf = serialiser();
+  const claimed = new Set<Hook>();
+
+  const run = async (hook: Hook, payload: Payload, spanId?: string): Promise<Outcome> => {
+    const changed = await changedScript(hook, call);
+    if (changed) return outcomeOf(hook, changed, call);
+    const caches =
+      isCacheable(call.event) &&
+      !isCritical(hook) &&
+      hook.output !== "ignore" &&
+      (hook.cacheTtlMs > 0 || hook.fallback === "last-good");
+    const launch = async (): Promise<AttemptResult> => {
+      const paused = pauseOf(hook, call);
+      if (paused) return paused;
+      const env = spanId ? (await import("../telemetry/trace.js")).tracedEnv(call.env, call.runId, spanId) : call.env;
+      const result = await attempt(hook, payload, () => inputOf(payload), { ...call, env });
+      noteTimeout(hook, result, call);
+      return result;
+    };
+    return caches
+      ? (await import("./cache.js")).runCached(hook, payload, launch, call)
+      : outcomeOf(hook, await launch(), call);
+  };
+
+  return (hook, payload) =>
+    whenSlotIsFree(async () => {
+      // A hook that this call has claimed still judges each part of a patch, and a rewritten input.
+      if (hook.once && !claimed.has(hook) && !claimOnce(hook, call))
+        return skipped(hook, "it has run once in this session");
+      claimed.add(hook);
+      const startMs = timeSinceStart(call);
+      call.request.onProgress?.(hook);
+      const spanId = hook.settings.telemetry ? randomId() : undefined;
+      const outcome = {
+        ...(await run(hook, payload, spanId)),
+        spanId,
+        startMs,
+        durationMs: timeSinceStart(call) - startMs,
+      };
+      if (hook.once && outcome.failure) releaseOnce([hook], call);
+      call.request.onProgress?.(hook, outcome);
+      return outcome;
+    });
+}
+
+async function changedScript(hook: Hook, { store }: Call): Promise<AttemptResult | undefined> {
+  for (const { path, approved } of hook.scripts) {
+    const digest = approved && (await digestOf(store, path));
+    if (!digest || approved.includes(digest)) continue;
+    const cause = `did not run, because ${path} ${digest === "absent" ? "has been removed" : "has changed"} since it was approved`;
+    return failed("script-changed", cause, `To review the change, run \`hookrun trust\` in ${hook.root}.`);
+  }
+  return undefined;
+}
+
+/** Parallel hooks share one copy of a payload's JSON, which may be 64 MiB. */
+function serialiser(): (payload: Payload) => Buffer {
+  let last: { payload: Payload; bytes: Buffer } | undefined;
+  return (payload) => {
+    if (last?.payload !== payload) last = { payload, bytes: Buffer.from(`${JSON.stringify(payload)}\n`) };
+    return last.bytes;
+  };
+}

@@ -1,0 +1,104 @@
+import { isRefusal } from "../../protocol/answer.js";
+import type { Hook } from "../../protocol/hook.js";
+import { didRun, skipped, type Outcome } from "../../protocol/outcome.js";
+import type { Payload, Previous } from "../../protocol/payload.js";
+import type { Call } from "../call.js";
+import { filterByContent } from "../filters/payload.js";
+import { applyOverrides } from "../outcome/overrides.js";
+import type { Part } from "../select/index.js";
+import type { OutcomeAtStep } from "./recheck.js";
+
+export interface Scheduler {
+  call: Call;
+  run: (hook: Hook, payload: Payload) => Promise<Outcome>;
+  /** Hands a non-blocking hook over to the background. */
+  detach: (hook: Hook, payload: Payload) => Outcome;
+}
+
+/**
+ * Turns hooks into their outcomes, in config order. A step is one sequential hook, or neighbouring parallel ones.
+ * The hooks of a step see only earlier steps and the one that their condition waits for, so no outcome depends on
+ * which hook finishes first.
+ */
+export async function schedule(hooks: readonly Hook[], part: Part, scheduler: Scheduler): Promise<Outcome[]> {
+  const outcomes = new Map<Hook, Outcome>();
+  for (const [hook, outcome] of part.ruledOut)
+    outcomes.set(hook, outcome.status === "skipped" ? outcome : { ...outcome, step: 0 });
+
+  const finished: OutcomeAtStep[] = [];
+  let { payload } = part;
+  let denied = [...outcomes.values()].some(({ answer }) => isRefusal(answer));
+  for (const [step, members] of stepsOf(hooks.filter((hook) => !outcomes.has(hook))).entries()) {
+    const done = (await runStep(members, payload, denied, scheduler)).map((outcome) => ({ ...outcome, step }));
+    for (const outcome of done) outcomes.set(outcome.hook, outcome);
+    finished.push(...done.map((outcome) => ({ outcome, payloadSeen: payload })));
+    denied ||= done.some(({ answer }) => isRefusal(answer));
+    payload = withPrevious(applyOverrides(payload, done), done.findLast(didRun));
+  }
+
+  const inConfigOrder = () => hooks.flatMap((hook) => outcomes.get(hook) ?? []);
+  if (denied || finished.every(({ payloadSeen }) => payloadSeen.tool_input === payload.tool_input))
+    return inConfigOrder();
+  const { recheck } = await import("./recheck.js");
+  const { lapsed, rechecked } = await recheck(finished, payload, (hook, final) =>
+    filterAndStart(hook, final, scheduler),
+  );
+  for (const outcome of lapsed) outcomes.set(outcome.hook, outcome);
+  return [...inConfigOrder(), ...rechecked];
+}
+
+/** Groups hooks into steps. Parallel hooks on both sides of a non-blocking one still share a step. */
+function stepsOf(hooks: readonly Hook[]): Hook[][] {
+  const steps: Hook[][] = [];
+  let open: Hook[] | undefined;
+  for (const hook of hooks) {
+    const alone = hook.execution === "sequential";
+    if (alone || !open) steps.push((open = []));
+    open.push(hook);
+    if (alone) open = undefined;
+  }
+  return steps;
+}
+
+function runStep(
+  members: readonly Hook[],
+  payload: Payload,
+  denied: boolean,
+  scheduler: Scheduler,
+): Promise<Outcome[]> {
+  const running: Promise<Outcome>[] = [];
+  const start = async (hook: Hook, earlier: number): Promise<Outcome> => {
+    if (denied && hook.output !== "ignore" && !hook.readsPrevious) return skipped(hook, "an earlier hook has denied");
+    let previous: Outcome | undefined;
+    for (let index = earlier - 1; hook.readsPrevious && index >= 0 && !previous; index--) {
+      const outcome = await running[index];
+      if (outcome && didRun(outcome)) previous = outcome;
+    }
+    return filterAndStart(hook, withPrevious(payload, previous), scheduler);
+  };
+  for (const hook of members) running.push(start(hook, running.length));
+  return Promise.all(running);
+}
+
+async function filterAndStart(hook: Hook, payload: Payload, scheduler: Scheduler): Promise<Outcome> {
+  const ruledOut = await filterByContent(hook, payload, scheduler.call);
+  return (
+    ruledOut ?? (hook.execution === "non-blocking" ? scheduler.detach(hook, payload) : scheduler.run(hook, payload))
+  );
+}
+
+function withPrevious(payload: Payload, outcome: Outcome | undefined): Payload {
+  if (!outcome) return payload;
+  const { hook, status, exitCode, answer } = outcome;
+  // A failure without an exit code still must not look like success: 124 is what timeout(1) gives.
+  const returnCode =
+    status === "timeout" ? 124 : status === "failed" ? exitCode || 1 : outcome.failure ? 0 : (exitCode ?? 0);
+  const previous: Previous = {
+    id: hook.id,
+    status: status === "planned" ? "ok" : status,
+    returnCode,
+    decision: answer.decision ?? "none",
+    data: answer.data ?? null,
+  };
+  return { ...payload, previous };
+}

@@ -1,0 +1,41 @@
+import { resolve } from "node:path";
+import { DEFAULT_HOST, type InputPayload, type Payload } from "../../protocol/payload.js";
+import { userOf } from "../../state/folders.js";
+import type { Call } from "../call.js";
+
+interface AddedFields {
+  host: string | undefined;
+  projectDir: string;
+  sequence: number;
+}
+
+/** The payload that hooks get: the caller's, with what hookrun fills in. A `previous` sent by the caller is dropped, because hookrun sets that field. */
+export function completePayload({ previous, ...input }: InputPayload, call: Call, added: AddedFields): Payload {
+  const { event, env, session } = call;
+  const environment = {
+    platform: process.platform,
+    arch: process.arch,
+    shell: env.SHELL ?? env.ComSpec ?? "",
+    project_dir: added.projectDir,
+  };
+  return {
+    ...input,
+    version: 1,
+    event: event.name,
+    hook_event_name: event.claudeName ?? event.name,
+    timestamp: input.timestamp ?? new Date(call.now()).toISOString(),
+    sequence: input.sequence ?? added.sequence,
+    cwd: resolve(call.request.cwd, input.cwd ?? "."),
+    host: added.host ?? DEFAULT_HOST,
+    context: {
+      ...input.context,
+      user: merged(userOf(env), input.context?.user),
+      environment: merged(environment, input.context?.environment),
+    },
+    ...(event.isStop && { stop_hook_active: input.stop_hook_active ?? session.thread.stopBlocks > 0 }),
+  };
+}
+
+/** The caller's own keys under the same name are kept. */
+const merged = <T extends object>(ours: T, theirs: unknown): T =>
+  typeof theirs === "object" ? { ...ours, ...theirs } : ours;

@@ -1,0 +1,12 @@
+import type { Hook } from "../../protocol/hook.js";
+import type { Call } from "../call.js";
+
+export function claimOnce({ key }: Hook, { session }: Call): boolean {
+  return !session.thread.ran.includes(key) && session.update(({ ran }) => !ran.includes(key) && ran.push(key) > 0);
+}
+
+/** Lets `once` hooks run again: they failed, or their text never reached the model. */
+export function releaseOnce(hooks: readonly Hook[], { session }: Call): void {
+  if (hooks.length > 0)
+    session.update((thread) => (thread.ran = thread.ran.filter((key) => !hooks.some((hook) => hook.key === key))));
+}

@@ -1,0 +1,21 @@
+import type { AttemptResult } from "../protocol/outcome.js";
+import { runCommand } from "./command.js";
+import type { Attempt } from "./handler.js";
+
+export async function handle(attempt: Attempt): Promise<AttemptResult> {
+  const { action } = attempt.hook;
+  switch (action.kind) {
+    case "command":
+      return runCommand(action, attempt);
+    case "answer":
+      return { answer: action.answer };
+    case "http":
+      return (await import("./http.js")).postPayload(action, attempt);
+    case "mcp":
+      return (await import("./mcp/index.js")).callTool(action, attempt);
+    case "module":
+      return (await import("./module/index.js")).runModule(action, attempt);
+    case "invalid":
+      return { failure: { code: "invalid-hook", cause: "has an error in its config", detail: action.problem } };
+  }
+}

@@ -1,0 +1,77 @@
+import { spawn } from "node:child_process";
+import { stripVTControlCharacters } from "node:util";
+import type { Env } from "../../base/env.js";
+import { codeOf } from "../../base/errors.js";
+import { isObject, tryParse } from "../../base/json.js";
+import { packagePath } from "../../base/package.js";
+import type { Signal } from "../../base/signal.js";
+import type { Failure } from "../../protocol/failure.js";
+import type { Module, Registration } from "../../protocol/hook.js";
+import { LIMITS, MIB } from "../../protocol/limits.js";
+import { readAnswer } from "../../protocol/read-answer.js";
+import type { Handler } from "../handler.js";
+import { runProcess, type Launch } from "../process/supervise.js";
+import type { HostJob, HostReply } from "./host.js";
+
+interface HostOptions {
+  cwd: string;
+  env: Env;
+  signal: Signal;
+}
+
+/** Runs one handler of a JavaScript plugin. Only a process of its own can be stopped in a loop or a synchronous call. */
+export const runModule: Handler<"module"> = async (
+  { plugin, file, config, index, failure },
+  { hook, env, input, signal },
+) => {
+  if (failure) return { failure: { ...failure, detail: undefined } };
+  const job = { plugin, file, config, handler: { event: hook.event, index } };
+  const { reply, stderr } = await runHost(job, input(), { cwd: hook.cwd, env, signal });
+  if ("failure" in reply) return { failure: reply.failure, stderr };
+  const { value } = reply;
+  return {
+    stderr,
+    ...(value == null ? { answer: {} } : readAnswer(typeof value === "string" ? { context: value } : value)),
+  };
+};
+
+/** Loads a module and runs none of its handlers. */
+export async function listHandlers(
+  module: Module,
+  options: HostOptions,
+): Promise<{ registered: Registration[] } | { failure: Failure }> {
+  const { reply } = await runHost(module, Buffer.alloc(0), options);
+  return "failure" in reply ? reply : { registered: reply.value as Registration[] };
+}
+
+async function runHost(
+  job: HostJob,
+  payload: Buffer,
+  options: HostOptions,
+): Promise<{ reply: HostReply; stderr: string }> {
+  const { stdout, stderr, exit, error, overflowed } = await runProcess(launchHost, {
+    ...options,
+    program: process.execPath,
+    args: [packagePath("dist", "module-host.cjs")],
+    input: Buffer.concat([Buffer.from(`${JSON.stringify(job)}\n`), payload]),
+    keepStdout: true,
+  });
+  const reply = tryParse(stdout);
+  if (isObject(reply)) return { reply: reply as HostReply, stderr };
+  const failure: Failure = overflowed
+    ? { code: "oversized", cause: `answered with more than ${LIMITS.answerBytes / MIB} MiB` }
+    : error
+      ? { code: "launch", cause: `could not start: ${codeOf(error)}` }
+      : {
+          code: "crash",
+          cause: `${typeof exit === "string" ? `was killed by ${exit}` : `exited with code ${exit}`} before it ${job.handler ? "answered" : "had loaded"}`,
+          detail: stripVTControlCharacters(stderr).trim().slice(-500) || undefined,
+        };
+  return { reply: { failure }, stderr };
+}
+
+/** The reply comes on a descriptor of its own, where nothing that the module prints can get into it. */
+const launchHost: Launch = (program, args, options) => {
+  const child = spawn(program, args, { ...options, stdio: ["pipe", "ignore", "pipe", "pipe"], windowsHide: true });
+  return Object.assign(child, { stdout: child.stdio[3] });
+};

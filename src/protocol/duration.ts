@@ -1,5 +1,0 @@
-export const formatDuration = (milliseconds: number): string =>
-  milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${Number((milliseconds / 1000).toFixed(2))} s`;
-
-/** Milliseconds on a clock that never steps. The first use of `performance.now()` would cost a millisecond. */
-export const monotonic = (): number => process.uptime() * 1000;

@@ -1,0 +1,37 @@
+import { describe, expect, test } from "vitest";
+import { bash, sandbox } from "../../support/sandbox.js";
+
+describe("the log", () => {
+  test("has the call and each outcome, and none of their text", async () => {
+    const box = sandbox();
+    box.global({
+      hooks: {
+        PreToolUse: [
+          { id: "a", command: "echo SECRET >&2; exit 1" },
+          { id: "b", command: "echo SECRET >&2; exit 2", env: { K: "SECRET" } },
+        ],
+      },
+    });
+    const { run_id } = await box.fire("PreToolUse", bash("SECRET"));
+    expect(box.log()).toMatchObject([
+      { run_id, type: "hook", hook: "a", status: "failed", exit_code: 1 },
+      { run_id, type: "hook", hook: "b", decision: "deny" },
+      { run_id, type: "call", event: "before-tool-call", decision: "deny" },
+    ]);
+    expect(JSON.stringify(box.log())).not.toContain("SECRET");
+  });
+
+  test.each([
+    ["debug", ["true", "false", "filtered", undefined]],
+    ["error", ["false"]],
+    ["silent", []],
+  ])("at logLevel %s holds %j", async (logLevel, hooks) => {
+    const box = sandbox();
+    box.global({
+      hookSettings: { logLevel },
+      hooks: { stop: ["true", "false", { id: "filtered", command: "true", hosts: "pi" }] },
+    });
+    await box.fire("stop");
+    expect(box.log().map(({ hook }) => hook)).toEqual(hooks);
+  });
+});
