@@ -40,8 +40,8 @@ function abilitiesTable(agents) {
   // The agent with the most events sets their order.
   const order = [...new Set(shared.toSorted((a, b) => b.length - a.length).flat())];
   const rows = order.flatMap((event) => {
-    const wires = agents.map(({ events }) => events.filter((row) => row.event === event));
-    const known = new Set(wires.flat().flatMap(({ can }) => can));
+    const rowsByAgent = agents.map(({ events }) => events.filter((row) => row.event === event));
+    const known = new Set(rowsByAgent.flat().flatMap(({ can }) => can));
     const overrides = [...known].filter((name) => !(name in LABELS) && name !== "context-on-deny");
     const abilities = [...Object.keys(LABELS).filter((name) => known.has(name)), ...overrides];
     const mark = (own, ability) => {
@@ -49,8 +49,8 @@ function abilitiesTable(agents) {
       return able.length === 0 ? "" : able.includes(own[0]) ? "✓" : "some";
     };
     return [
-      [`**${event}**`, ...wires.map(([first]) => (first ? (first.on_demand ? "○" : "●") : ""))],
-      ...abilities.map((name) => [LABELS[name] ?? `set \`${name}\``, ...wires.map((own) => mark(own, name))]),
+      [`**${event}**`, ...rowsByAgent.map(([first]) => (first ? (first.on_demand ? "○" : "●") : ""))],
+      ...abilities.map((name) => [LABELS[name] ?? `set \`${name}\``, ...rowsByAgent.map((own) => mark(own, name))]),
     ];
   });
   return markdown(["", ...agents.map(({ name }) => name)], rows);

@@ -12,7 +12,7 @@ export const BIN = join(ROOT, "bin", "hookrun.cjs");
  */
 export function scratch() {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "hookrun-")));
-  removals.push(base);
+  foldersToRemove.push(base);
   const [home, project] = [join(base, "home"), join(base, "project")];
   for (const folder of [home, project]) mkdirSync(folder);
   const env = { HOME: home, USER: "demo", PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin` };
@@ -23,8 +23,8 @@ export function scratch() {
   return { base, home, project, state: join(home, ".local", "state", "hookrun"), env, write };
 }
 
-const removals = [];
-process.on("exit", () => removals.forEach((base) => remove(base, 5)));
+const foldersToRemove = [];
+process.on("exit", () => foldersToRemove.forEach((base) => remove(base, 5)));
 
 /** A background hook may still be logging, and the retries of `rmSync` do not list the folder again. */
 function remove(folder, retries) {

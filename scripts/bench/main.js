@@ -22,8 +22,8 @@ const report = {
     console.log(`\n${[head, ...rows].map(line).join("\n")}\n`);
   },
   target(name, value, limit) {
-    const verdict = value === undefined ? "unknown" : value <= limit ? "met" : "MISSED";
-    console.log(`${verdict.padEnd(8)}${name}: ${value?.toFixed(2) ?? "not measured"} (at most ${limit})`);
+    const status = value === undefined ? "unknown" : value <= limit ? "met" : "MISSED";
+    console.log(`${status.padEnd(8)}${name}: ${value?.toFixed(2) ?? "not measured"} (at most ${limit})`);
   },
 };
 

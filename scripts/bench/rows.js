@@ -24,7 +24,7 @@ export function emptyNode(name) {
 }
 
 /** Checks a response by the statuses of its hooks, and that nothing else went wrong. */
-export const ran =
+export const hasStatuses =
   (...expected) =>
   (stdout, code) =>
     code === 0 &&

@@ -1,10 +1,10 @@
 import { interleave, peakMemory } from "./measure.js";
 import { installPeers, lefthook, safetyNet } from "./peers.js";
-import { emptyNode, hookrun, parallel, ran, TRIVIAL } from "./rows.js";
+import { emptyNode, hookrun, parallel, hasStatuses, TRIVIAL } from "./rows.js";
 
 /** As `hookrun install` writes it. */
 const AGENT = ["--agent", "claude-code", "--entry", "user", "--deadline", "600"];
-const quiet = (stdout, code) => code === 0 && /^(\{\})?\s*$/.test(stdout);
+const hasNoOpinion = (stdout, code) => code === 0 && /^(\{\})?\s*$/.test(stdout);
 const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
 /** Only ever a payload: nothing runs it. */
 const DESTRUCTIVE = { tool_input: { command: "git reset --hard" } };
@@ -13,32 +13,32 @@ const ORDINARY = { tool_input: { command: "git status && npm test" } };
 /** What a call costs, beside an empty script and the peers. */
 export function startUp(runs, report) {
   installPeers();
-  const shapes = {
-    "no matching hook": [{ matcher: "Write", command: TRIVIAL }, ran("skipped"), 1.5],
-    "one hook": [TRIVIAL, ran("ok"), 1.8],
-    "ten parallel hooks": [parallel(10, TRIVIAL), ran(Array(10).fill("ok")), 2.5],
+  const configs = {
+    "no matching hook": [{ matcher: "Write", command: TRIVIAL }, hasStatuses("skipped"), 1.5],
+    "one hook": [TRIVIAL, hasStatuses("ok"), 1.8],
+    "ten parallel hooks": [parallel(10, TRIVIAL), hasStatuses(Array(10).fill("ok")), 2.5],
   };
   const guard = (name, changes, check) =>
     hookrun(name, [], { args: AGENT, changes, check, setUp: (_, run) => run("add", "destructive-commands") });
   const rows = [
     emptyNode("empty Node script"),
-    ...Object.entries(shapes).flatMap(([name, [hooks, check]]) => [
+    ...Object.entries(configs).flatMap(([name, [hooks, check]]) => [
       hookrun(name, hooks, { check }),
-      hookrun(`${name}, --agent`, hooks, { args: AGENT, check: quiet }),
+      hookrun(`${name}, --agent`, hooks, { args: AGENT, check: hasNoOpinion }),
     ]),
     hookrun("one workspace script", "./hook.sh", {
-      check: ran("ok"),
+      check: hasStatuses("ok"),
       setUp: ({ project, write }) => write(`${project}/hook.sh`, `#!/bin/sh\n${TRIVIAL}\n`, 0o755),
     }),
     hookrun(
       "one hook behind a condition",
       { command: TRIVIAL, condition: 'tool_name == "Bash"' },
-      { check: ran("ok") },
+      { check: hasStatuses("ok") },
     ),
     lefthook("lefthook, npm command", false),
     lefthook("lefthook, native binary", true),
-    guard("guard recipe, ordinary command", ORDINARY, quiet),
-    safetyNet("cc-safety-net, ordinary command", ORDINARY, quiet),
+    guard("guard recipe, ordinary command", ORDINARY, hasNoOpinion),
+    safetyNet("cc-safety-net, ordinary command", ORDINARY, hasNoOpinion),
     guard("guard recipe, destructive command", DESTRUCTIVE, denies),
     safetyNet("cc-safety-net, destructive command", DESTRUCTIVE, denies),
   ];
@@ -56,7 +56,7 @@ export function startUp(runs, report) {
     ]),
   );
 
-  for (const [name, [, , limit]] of Object.entries(shapes)) {
+  for (const [name, [, , limit]] of Object.entries(configs)) {
     report.target(`${name}, × empty`, ms.get(name) / empty, limit);
     report.target(`${name}, with --agent ÷ without`, ms.get(`${name}, --agent`) / ms.get(name), 1.05);
   }

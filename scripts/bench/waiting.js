@@ -1,29 +1,32 @@
 import { join } from "node:path";
 import { interleave, median, time } from "./measure.js";
-import { hookrun, parallel, ran, TRIVIAL } from "./rows.js";
+import { hookrun, parallel, hasStatuses, TRIVIAL } from "./rows.js";
 
 const PROMPT = { event: "UserPromptSubmit", sample: "UserPromptSubmit" };
 const HEALTHY = parallel(2, "echo note", { timeout: 2 });
 const MIXED = [...HEALTHY, ...parallel(3, "sleep 60", { timeout: 2 })];
-const delivers = (status) => (stdout, code) =>
-  ran("ok", "ok", Array(status ? 3 : 0).fill(status))(stdout, code) && JSON.parse(stdout).context.length === 2;
+const givesContext = (status) => (stdout, code) =>
+  hasStatuses("ok", "ok", Array(status ? 3 : 0).fill(status))(stdout, code) && JSON.parse(stdout).context.length === 2;
 
 /** What slow and hanging hooks cost. */
 export function waiting(runs, report) {
   const sleepers = interleave(
     [
-      hookrun("none", [], { check: ran() }),
-      hookrun("ten", parallel(10, "sleep 0.2"), { check: ran(Array(10).fill("ok")) }),
+      hookrun("none", [], { check: hasStatuses() }),
+      hookrun("ten", parallel(10, "sleep 0.2"), { check: hasStatuses(Array(10).fill("ok")) }),
     ],
     Math.min(runs, 11),
   );
 
-  const hanging = hookrun("hanging", MIXED, { ...PROMPT, check: delivers("timeout") });
-  const healthy = hookrun("healthy", HEALTHY, { ...PROMPT, check: delivers() });
+  const hanging = hookrun("hanging", MIXED, { ...PROMPT, check: givesContext("timeout") });
+  const healthy = hookrun("healthy", HEALTHY, { ...PROMPT, check: givesContext() });
   time(healthy);
   // These three timeouts pause the hanging hooks for 30 s, in which the next rows must be done.
   const untilPaused = median([time(hanging), time(hanging), time(hanging)]);
-  const after = interleave([{ ...hanging, name: "paused", check: delivers("skipped") }, healthy], Math.min(runs, 61));
+  const after = interleave(
+    [{ ...hanging, name: "paused", check: givesContext("skipped") }, healthy],
+    Math.min(runs, 61),
+  );
 
   report.table(
     ["", "ms"],
@@ -43,7 +46,7 @@ export function waiting(runs, report) {
 /** What a full state folder costs a call that reads and writes its session. */
 export function storedSessions(runs, report) {
   const hooks = [TRIVIAL, { answer: { context: "note" }, retention: "session" }];
-  const fill = ({ state, write }) => {
+  const storeSessions = ({ state, write }) => {
     for (let index = 0; index < 10_000; index++) {
       const name = index.toString(16).padStart(16, "0");
       write(join(state, "sessions", `${name}.json`), { version: 1, key: name, data: { threads: {}, subagents: {} } });
@@ -51,8 +54,8 @@ export function storedSessions(runs, report) {
     }
   };
   const rows = [
-    hookrun("no stored session", hooks, { ...PROMPT, check: ran("ok", "ok") }),
-    hookrun("10,000 stored sessions", hooks, { ...PROMPT, check: ran("ok", "ok"), setUp: fill }),
+    hookrun("no stored session", hooks, { ...PROMPT, check: hasStatuses("ok", "ok") }),
+    hookrun("10,000 stored sessions", hooks, { ...PROMPT, check: hasStatuses("ok", "ok"), setUp: storeSessions }),
   ];
   // Each call is the first of a new session, so that it has to write.
   const fresh = rows.map((row) => ({

@@ -6,7 +6,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Ajv } from "ajv";
 import { BIN, ROOT, scratch } from "../scratch.js";
-import { claim } from "./claims.js";
+import { verify } from "./report.js";
 
 const ajv = new Ajv({ allowUnionTypes: true, keywords: ["tsType"] });
 for (const name of ["answer", "response"])
@@ -33,9 +33,9 @@ export function configured(global, workspace, box = scratch()) {
   return box;
 }
 
-/** Starts hookrun, behind the programs in `under`. `input` is text or a stream; with none, stdin stays open. */
-export function start(box, args, { input, under = [], env = box.env, timeout = 120_000 } = {}) {
-  const [program, ...rest] = [...under, process.execPath, BIN, ...args];
+/** Starts hookrun, behind the programs in `wrapper`. `input` is text or a stream; with none, stdin stays open. */
+export function start(box, args, { input, wrapper = [], env = box.env, timeout = 120_000 } = {}) {
+  const [program, ...rest] = [...wrapper, process.execPath, BIN, ...args];
   const began = performance.now();
   const child = spawn(program, rest, { cwd: box.project, env, timeout, killSignal: "SIGKILL" });
   child.stdin.on("error", () => {});
@@ -57,19 +57,19 @@ export async function fire(box, payload, { event = "before-tool-call", args = []
   return responseOf(await start(box, ["fire", event, ...args], { input, ...options }).ended);
 }
 
-/** The response, with `code` and `ms` added. It claims that there is exactly one, and that the exit code fits it. */
+/** The response, with `code` and `ms` added. It verifies that there is exactly one, and that the exit code fits it. */
 export function responseOf({ stdout, stderr, code, ms }) {
   const response = parsed(stdout);
   const valid = ajv.validate("response.schema.json", response);
-  claim(valid, "every call gives one schema-valid response", { code, errors: ajv.errors, stdout, stderr });
+  verify(valid, "every call gives one schema-valid response", { code, errors: ajv.errors, stdout, stderr });
   if (!valid) return { warnings: [], hooks: [], context: [], code, ms };
   const expected = { deny: 2, ask: 3 }[response.decision] ?? (response.error ? 1 : 0);
-  claim(code === expected, "the exit code fits the response", { code, response });
+  verify(code === expected, "the exit code fits the response", { code, response });
   return { ...response, code, ms };
 }
 
-/** Every line of a journal; undefined stands for one that does not parse. */
-export function journal(box, area = "logs") {
+/** Reads every line of the log or of the recordings. Undefined stands for one that does not parse. */
+export function storedLines(box, area = "logs") {
   const folder = join(box.state, area);
   const files = existsSync(folder) ? readdirSync(folder).sort() : [];
   return files.flatMap((name) => readFileSync(join(folder, name), "utf8").split("\n").filter(Boolean).map(parsed));

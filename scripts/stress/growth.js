@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { interleave, peakMemory } from "../bench/measure.js";
 import { BIN } from "../scratch.js";
-import { claim, figure } from "./claims.js";
+import { verify, printFigure } from "./report.js";
 import { configured, toolCall } from "./calls.js";
 
 /** A unit of the last step may cost this many times one of the first. A quadratic cost would give 5.5 or 10. */
@@ -60,15 +60,17 @@ const rowOf = (box, input, check) => ({
 function measure(what, sizes, runs, rowFor, uncompiled = false) {
   const rows = sizes.map((size) => {
     const { box, check, ...row } = rowFor(size);
-    const forget = () => uncompiled && rmSync(join(box.state, "accepted"), { recursive: true });
-    return { ...row, name: `${size} ${what}`, check: (...result) => (forget(), check(...result)) };
+    const dropCompiledConfig = () => uncompiled && rmSync(join(box.state, "accepted"), { recursive: true });
+    return { ...row, name: `${size} ${what}`, check: (...result) => (dropCompiledConfig(), check(...result)) };
   });
   const times = [...interleave(rows, runs).values()];
   const memory = rows.map(peakMemory);
-  claim(memory.every(Boolean), "memory can be measured, which needs python3", memory);
-  rows.forEach(({ name }, index) => figure(name, `${times[index].toFixed(0)} ms`, `${memory[index]?.toFixed(0)} MB`));
-  claim(isLinear(sizes, times, NOISE_MS), `time is linear in ${what}`, times);
-  claim(isLinear(sizes, memory, NOISE_MB), `memory is linear in ${what}`, memory);
+  verify(memory.every(Boolean), "memory can be measured, which needs python3", memory);
+  rows.forEach(({ name }, index) =>
+    printFigure(name, `${times[index].toFixed(0)} ms`, `${memory[index]?.toFixed(0)} MB`),
+  );
+  verify(isLinear(sizes, times, NOISE_MS), `time is linear in ${what}`, times);
+  verify(isLinear(sizes, memory, NOISE_MB), `memory is linear in ${what}`, memory);
 }
 
 function isLinear([small, middle, large], [least, more, most], noise) {

@@ -2,9 +2,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { claim, figure, seconds } from "./claims.js";
-import { configured, fire, guard, journal, responseOf, start, toolCall } from "./calls.js";
-import { leftovers, until } from "./processes.js";
+import { verify, printFigure, seconds } from "./report.js";
+import { configured, fire, guard, storedLines, responseOf, start, toolCall } from "./calls.js";
+import { remainingProcesses, until } from "./processes.js";
 
 export async function run({ small, random }) {
   await killAtRandom(small ? 40 : 400, random);
@@ -23,7 +23,7 @@ async function killAtRandom(rounds, random) {
     hookSettings: { record: true, defaultTimeout: 60 + round },
     hooks: { UserPromptSubmit: writers },
   });
-  const box = configured(global(0), { hooks: { PreToolUse: guard(), UserPromptSubmit: guard("unsaid") } });
+  const box = configured(global(0), { hooks: { PreToolUse: guard(), UserPromptSubmit: guard("secret") } });
   const event = "user-prompt-submit";
   let [lifetime, killed, slowest] = [(await fire(box, {}, { event })).ms, 0, 0];
   const answered = [];
@@ -39,13 +39,13 @@ async function killAtRandom(rounds, random) {
 
     const prompt = await fire(box, payload, { event });
     const tool = await fire(box, toolCall(`forbidden-${round}`, payload));
-    claim(
+    verify(
       prompt.context.some(({ hook }) => hook === "recall"),
       "after a kill, context still arrives",
       prompt,
     );
-    claim(tool.reason === `forbidden-${round}`, "after a kill, a trusted guard still denies", tool);
-    claim(prompt.warnings.length + tool.warnings.length === 0, "a kill damages no state", [
+    verify(tool.reason === `forbidden-${round}`, "after a kill, a trusted guard still denies", tool);
+    verify(prompt.warnings.length + tool.warnings.length === 0, "a kill damages no state", [
       prompt.warnings,
       tool.warnings,
     ]);
@@ -53,17 +53,17 @@ async function killAtRandom(rounds, random) {
     lifetime = 0.7 * lifetime + 0.3 * prompt.ms;
     slowest = Math.max(slowest, prompt.ms, tool.ms);
   }
-  await leftovers();
-  const log = journal(box);
+  await remainingProcesses();
+  const log = storedLines(box);
   const logged = new Set(log.filter((line) => line?.type === "call").map(({ run_id }) => run_id));
-  claim(
+  verify(
     answered.every((id) => logged.has(id)),
     "every call after a kill is logged",
     logged.size,
   );
-  claim(killed >= rounds / 4, "the kills hit running calls", killed);
-  claim(slowest < 3000, "no call waits long for a killed one's lock", slowest);
-  figure(
+  verify(killed >= rounds / 4, "the kills hit running calls", killed);
+  verify(slowest < 3000, "no call waits long for a killed one's lock", slowest);
+  printFigure(
     `SIGKILL at ${rounds} random moments`,
     `${killed} hit`,
     `${log.filter((line) => !line).length} torn lines`,
@@ -72,13 +72,15 @@ async function killAtRandom(rounds, random) {
 }
 
 async function interrupt(signal) {
-  const deaf = (id) => ({
+  const ignoresSignals = (id) => ({
     id,
     command: `trap '' TERM INT HUP; sleep 600 & touch ${id}; wait`,
     execution: "parallel",
     timeout: 600,
   });
-  const box = configured({ hooks: { PreToolUse: [deaf("one"), deaf("two"), { command: "touch later" }] } });
+  const box = configured({
+    hooks: { PreToolUse: [ignoresSignals("one"), ignoresSignals("two"), { command: "touch later" }] },
+  });
   const exists = (name) => existsSync(join(box.project, name));
   const times = [];
   for (const args of [[], ["--agent", "claude-code"]]) {
@@ -86,17 +88,17 @@ async function interrupt(signal) {
       input: JSON.stringify(toolCall("ls")),
       timeout: 30_000,
     });
-    claim(await until(() => exists("one") && exists("two")), "the hooks start");
+    verify(await until(() => exists("one") && exists("two")), "the hooks start");
     const sent = performance.now();
     child.kill(signal);
     const result = await ended;
     times.push(performance.now() - sent);
     if (args.length === 0)
-      claim(responseOf(result).error?.code === "aborted", `${signal} is answered as a cancelled call`, result);
-    const left = await leftovers(500);
-    claim(left.length === 0 && !exists("later"), `${signal} ends the blocking hooks, and no more start`, left);
+      verify(responseOf(result).error?.code === "aborted", `${signal} is answered as a cancelled call`, result);
+    const left = await remainingProcesses(500);
+    verify(left.length === 0 && !exists("later"), `${signal} ends the blocking hooks, and no more start`, left);
     for (const name of ["one", "two"]) rmSync(join(box.project, name), { force: true });
   }
-  claim(Math.max(...times) < 2000, `${signal} ends the call promptly`, times);
-  figure(`${signal}, with hooks that ignore it`, `ended in ${seconds(Math.max(...times))}`);
+  verify(Math.max(...times) < 2000, `${signal} ends the call promptly`, times);
+  printFigure(`${signal}, with hooks that ignore it`, `ended in ${seconds(Math.max(...times))}`);
 }

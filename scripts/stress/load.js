@@ -1,7 +1,7 @@
 // Many calls at once, across sessions, each with a guard beside a hook that misbehaves.
-import { claim, figure, seconds } from "./claims.js";
-import { configured, fire, guard, journal, start, toolCall } from "./calls.js";
-import { leftovers } from "./processes.js";
+import { verify, printFigure, seconds } from "./report.js";
+import { configured, fire, guard, storedLines, start, toolCall } from "./calls.js";
+import { remainingProcesses } from "./processes.js";
 
 const [AT_ONCE, SESSIONS] = [32, 50];
 
@@ -13,7 +13,7 @@ const MISBEHAVIOURS = {
   Flood: [{ command: "exec yes", timeout: 60 }, "failed"],
   Hang: [{ command: "sleep 600" }, "timeout"],
   Fork: [{ command: "(sleep 600 & sleep 600) & sleep 600 & wait" }, "timeout"],
-  Deaf: [{ command: "trap '' TERM INT HUP; sleep 600 & sleep 600" }, "timeout"],
+  IgnoreSignals: [{ command: "trap '' TERM INT HUP; sleep 600 & sleep 600" }, "timeout"],
   HoldPipes: [{ command: "sleep 2 & echo", timeout: 60 }, "ok"],
   Background: [{ command: "trap '' TERM; sleep 600", execution: "non-blocking" }, "background"],
 };
@@ -39,14 +39,14 @@ export async function run({ small }) {
     const [tool_name, session_id] = [tools[index % tools.length], `session-${index % SESSIONS}`];
     const reason = index % 4 === 0 ? `forbidden-${index}` : null;
     const response = await fire(box, toolCall(reason ?? "ls", { tool_name, session_id }));
-    claim(
+    verify(
       response.reason === reason && response.decision === (reason ? "deny" : "none"),
       "no denial is lost or made up",
       response,
     );
     const status = response.hooks.find(({ id }) => id === tool_name)?.status;
-    claim(status === MISBEHAVIOURS[tool_name][1], "a hook that misbehaves is reported as such", response);
-    claim(
+    verify(status === MISBEHAVIOURS[tool_name][1], "a hook that misbehaves is reported as such", response);
+    verify(
       response.warnings.every(({ hook }) => hook === tool_name),
       "nothing else is warned of",
       response.warnings,
@@ -61,33 +61,33 @@ export async function run({ small }) {
   };
   await Promise.all(Array.from({ length: AT_ONCE }, caller));
   const elapsed = performance.now() - began;
-  claim(places.size === total, "no two calls of a session share a sequence number", places.size);
+  verify(places.size === total, "no two calls of a session share a sequence number", places.size);
 
-  const left = await leftovers();
-  const [log, recordings] = [journal(box), journal(box, "recordings")];
+  const left = await remainingProcesses();
+  const [log, recordings] = [storedLines(box), storedLines(box, "recordings")];
   const count = (test) => log.filter((line) => line && test(line)).length;
   const torn = [...log, ...recordings].filter((line) => !line).length;
-  claim(torn === 0, "every log line and recording parses", torn);
+  verify(torn === 0, "every log line and recording parses", torn);
   const logged = [count(({ type }) => type === "call"), recordings.length];
-  claim(
+  verify(
     logged.every((lines) => lines === total),
     "every call is logged and recorded once",
     logged,
   );
   const background = [count(({ status }) => status === "background"), count((line) => line.background)];
-  claim(background[0] === background[1], "every background hook's outcome is logged", background);
+  verify(background[0] === background[1], "every background hook's outcome is logged", background);
   const { calls } = JSON.parse((await start(box, ["stats", "--json"]).ended).stdout);
-  claim(calls.count === total && calls.denials === denials, "stats agrees with the responses", calls);
+  verify(calls.count === total && calls.denials === denials, "stats agrees with the responses", calls);
 
   times.sort((a, b) => a - b);
   const at = (share) => seconds(times[Math.ceil(share * total) - 1]);
-  figure(
+  printFigure(
     `${total} calls, ${AT_ONCE} at a time, in ${SESSIONS} sessions`,
     seconds(elapsed),
     `${(total / (elapsed / 1000)).toFixed(1)} a second`,
   );
-  figure("one call", `p50 ${at(0.5)}`, `p95 ${at(0.95)}`, `longest ${at(1)}`);
-  figure("denials", `${denials} of ${Math.ceil(total / 4)}`);
-  figure("log lines", log.length, `${torn} torn`);
-  figure("processes left", left.length);
+  printFigure("one call", `p50 ${at(0.5)}`, `p95 ${at(0.95)}`, `longest ${at(1)}`);
+  printFigure("denials", `${denials} of ${Math.ceil(total / 4)}`);
+  printFigure("log lines", log.length, `${torn} torn`);
+  printFigure("processes left", left.length);
 }

@@ -1,14 +1,14 @@
-// Load and faults: npm run stress [-- --small] [--only SECTION] [--seed N]. Exits 1 if a claim does not hold.
+// Load and faults: npm run stress [-- --small] [--only SECTION] [--seed N]. Exits 1 if a check fails.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
 import { scratch } from "../scratch.js";
 
 /** Each section, with the minutes after which it counts as hung. */
-const SECTIONS = { load: 20, kills: 10, state: 5, surroundings: 3, limits: 5, growth: 15, patterns: 5 };
+const SECTIONS = { load: 20, kills: 10, state: 5, environment: 3, limits: 5, growth: 15, patterns: 5 };
 
 const { only, small, seed } = new Command("npm run stress --")
-  .description("Put the built hookrun under load and faults. It needs Linux, with unshare, mount and prlimit.")
+  .description("Put the built hookrun wrapper load and faults. It needs Linux, with unshare, mount and prlimit.")
   .option("--small", "fewer calls, kills and rounds")
   .addOption(new Option("--only <section...>", "run only these").choices(Object.keys(SECTIONS)))
   .option("--seed <text>", "decides the moments of kills, and the garbage", "1")
@@ -40,8 +40,8 @@ for (const name of only ?? Object.keys(SECTIONS)) {
     ...bounds,
   });
   if (signal === "SIGINT" || status === 130) process.exit(130);
-  if (error) console.log(`  VIOLATED: the section ends within ${SECTIONS[name]} minutes (${error.code})`);
+  if (error) console.log(`  FAILED: the section ends within ${SECTIONS[name]} minutes (${error.code})`);
   if (status !== 0) failed.push(name);
 }
-console.log(failed.length === 0 ? "\nEvery claim holds." : `\nClaims were violated in: ${failed.join(", ")}.`);
+console.log(failed.length === 0 ? "\nEvery check passed." : `\nChecks failed in: ${failed.join(", ")}.`);
 process.exitCode = failed.length === 0 ? 0 : 1;

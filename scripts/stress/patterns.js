@@ -1,13 +1,16 @@
 // A pattern that backtracks for ever cannot outlast the deadline.
-import { claim, figure, seconds } from "./claims.js";
+import { verify, printFigure, seconds } from "./report.js";
 import { configured, fire } from "./calls.js";
 
 const DEADLINE_MS = 500;
 /** For Node's start-up and the response. */
 const SLACK_MS = 1000;
 
-const BAIT = `${"a".repeat(200)}!`;
-const PAYLOAD = { tool_name: BAIT, tool_input: { command: BAIT, file_path: BAIT, list: Array(2000).fill(1) } };
+const WORST_CASE = `${"a".repeat(200)}!`;
+const PAYLOAD = {
+  tool_name: WORST_CASE,
+  tool_input: { command: WORST_CASE, file_path: WORST_CASE, list: Array(2000).fill(1) },
+};
 const FILTERS = {
   matcher: { matcher: "^(a+)+$" },
   condition: { condition: 'tool_input.command.matches("^(a+)+$")' },
@@ -28,21 +31,21 @@ export async function run() {
       }));
       const box = configured({ hooks: { PreToolUse: hooks } });
       const response = await fire(box, PAYLOAD, { args: ["--deadline", `${DEADLINE_MS}ms`], timeout: 20_000 });
-      claim(response.ms < DEADLINE_MS + SLACK_MS, `${name}: the deadline holds`, { count, ms: response.ms });
+      verify(response.ms < DEADLINE_MS + SLACK_MS, `${name}: the deadline holds`, { count, ms: response.ms });
       const gaveUp =
         response.hooks.length === count &&
         response.hooks.every(({ reason }) => /more than|deadline has passed|timed out/.test(reason));
-      claim(gaveUp && response.decision === "deny", `${name}: a guard that could not judge denies`, response);
-      figure(`${name} × ${count}, deadline ${DEADLINE_MS} ms`, seconds(response.ms));
+      verify(gaveUp && response.decision === "deny", `${name}: a guard that could not judge denies`, response);
+      printFigure(`${name} × ${count}, deadline ${DEADLINE_MS} ms`, seconds(response.ms));
     }
   }
   const response = await fire(configured({ hooks: { PreToolUse: { ...FILTERS.matcher, command: "true" } } }), PAYLOAD, {
     timeout: 20_000,
   });
-  claim(
+  verify(
     response.ms < 1000 + SLACK_MS && response.warnings.length === 1,
     "with no deadline, a pattern gets a second and a warning",
     response,
   );
-  figure("matcher, no deadline", seconds(response.ms));
+  printFigure("matcher, no deadline", seconds(response.ms));
 }

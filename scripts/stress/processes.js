@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 
-/** Waits for a sign. Returns whether it came. */
-export async function until(check, patienceMs = 30_000) {
-  for (const end = Date.now() + patienceMs; !check(); await setTimeout(25)) if (Date.now() > end) return false;
+/** Waits until a check passes. Returns whether it did so in time. */
+export async function until(check, timeoutMs = 30_000) {
+  for (const end = Date.now() + timeoutMs; !check(); await setTimeout(25)) if (Date.now() > end) return false;
   return true;
 }
 
 /** The commands that still run in this namespace, once background work has had its time. */
-export async function leftovers(patienceMs) {
-  await until(() => running().length === 0, patienceMs);
+export async function remainingProcesses(timeoutMs) {
+  await until(() => running().length === 0, timeoutMs);
   return running();
 }
 
@@ -17,7 +17,7 @@ function running() {
   const pids = readdirSync("/proc").filter((name) => Number(name) > 1 && Number(name) !== process.pid);
   return pids.flatMap((pid) => {
     try {
-      // A zombie's is empty.
+      // A zombie's command line is empty.
       return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") || [];
     } catch {
       return [];

@@ -1,11 +1,11 @@
-// A state folder that is full, read-only or damaged costs features, and never a verdict in silence.
+// A state folder that is full, read-only or damaged costs features, and never loses a denial without a warning.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../scratch.js";
-import { claim, figure, seconds } from "./claims.js";
-import { codesOf, configured, fire, guard, journal, start, toolCall } from "./calls.js";
-import { leftovers } from "./processes.js";
+import { verify, printFigure, seconds } from "./report.js";
+import { codesOf, configured, fire, guard, storedLines, start, toolCall } from "./calls.js";
+import { remainingProcesses } from "./processes.js";
 
 const GLOBAL = {
   hookSettings: { record: true, defaultTimeout: 60 },
@@ -16,19 +16,19 @@ const GLOBAL = {
       { id: "rule", command: "echo rule", retention: "session" },
       { id: "late", command: "true", execution: "non-blocking" },
     ],
-    Stop: { id: "nag", answer: { decision: "deny", reason: "Keep going." } },
+    Stop: { id: "keep-going", answer: { decision: "deny", reason: "Keep going." } },
   },
 };
 const WORKSPACE = { hooks: { PreToolUse: guard("local") } };
 
-const below = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+const pathsBelow = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 const eachFile = (change) => (folder, random) =>
-  below(folder)
+  pathsBelow(folder)
     .filter((path) => statSync(path).isFile())
     .forEach((path) => change(path, random));
 const rewrite = (content) => eachFile((path, random) => writeFileSync(path, content(readFileSync(path), random)));
 
-/** Each does its harm to a state folder in use. */
+/** Each fault is applied to a state folder that has already been used. */
 const FAULTS = {
   full: fill,
   "read-only": (folder) => execFileSync("mount", ["-o", "remount,bind,ro", folder]),
@@ -48,23 +48,23 @@ const FAULTS = {
 };
 
 export async function run({ random }) {
-  for (const [name, harm] of Object.entries(FAULTS)) {
+  for (const [name, causeFault] of Object.entries(FAULTS)) {
     const box = scratch();
     mkdirSync(box.state, { recursive: true });
     execFileSync("mount", ["-t", "tmpfs", "-o", "size=1m", "tmpfs", box.state]);
     try {
       configured(GLOBAL, WORKSPACE, box);
-      await useOnce(box);
-      harm(box.state, random);
-      await check(name, box);
-      if (name === "full") await checkRecovery(box);
+      await fireEachEvent(box);
+      causeFault(box.state, random);
+      await verifyUsable(name, box);
+      if (name === "full") await verifyRecovery(box);
     } finally {
       execFileSync("umount", ["--lazy", box.state]);
     }
   }
 }
 
-async function useOnce(box) {
+async function fireEachEvent(box) {
   const session = { session_id: "session" };
   const responses = {
     local: await fire(box, toolCall("local-1", session)),
@@ -73,45 +73,45 @@ async function useOnce(box) {
     prompt: await fire(box, session, { event: "user-prompt-submit" }),
     stop: await fire(box, session, { event: "stop" }),
   };
-  await leftovers();
+  await remainingProcesses();
   return responses;
 }
 
-async function check(name, box) {
-  const responses = await useOnce(box);
+async function verifyUsable(name, box) {
+  const responses = await fireEachEvent(box);
   const { local, global, harmless, prompt, stop } = responses;
   const codes = [...new Set(Object.values(responses).flatMap(codesOf))];
-  claim(global.reason === "forbidden-1", `${name}: a global guard judges`, global);
-  claim(
+  verify(global.reason === "forbidden-1", `${name}: a global guard judges`, global);
+  verify(
     local.reason === "local-1" || local.warnings.length > 0,
     `${name}: a workspace's guard judges, or the user is warned`,
     local,
   );
-  claim(harmless.code === 0, `${name}: a harmless call goes ahead`, harmless);
-  claim(
+  verify(harmless.code === 0, `${name}: a harmless call goes ahead`, harmless);
+  verify(
     prompt.context.some(({ hook }) => hook === "notes"),
     `${name}: context arrives`,
     prompt,
   );
-  claim(stop.decision === "deny", `${name}: a stop hook is heard`, stop);
-  claim(codes.includes("state"), `${name}: the user is told of the state folder`, codes);
+  verify(stop.decision === "deny", `${name}: a stop hook is heard`, stop);
+  verify(codes.includes("state"), `${name}: the user is told of the state folder`, codes);
 
   let stops = 0;
   const again = () => fire(box, { session_id: "session", stop_hook_active: true }, { event: "stop" });
   while (stops < 12 && (await again()).decision === "deny") stops++;
-  claim(stops < 12, `${name}: a stop goes through in the end`, stops);
+  verify(stops < 12, `${name}: a stop goes through in the end`, stops);
 
   for (const command of ["logs", "stats", "replay", "list", "validate"]) {
     const { code, stderr } = await start(box, [command], { input: "" }).ended;
-    claim(
+    verify(
       [0, 1].includes(code) && !/Internal error|\n +at /.test(stderr),
       `${name}: ${command} works, or says why not`,
       stderr,
     );
   }
   const slowest = Math.max(...Object.values(responses).map(({ ms }) => ms));
-  claim(slowest < 3000, `${name}: no call is held up`, slowest);
-  figure(
+  verify(slowest < 3000, `${name}: no call is held up`, slowest);
+  printFigure(
     name,
     `workspace guard ${local.reason === "local-1" ? "holds" : "skipped"}`,
     `warned of ${codes.join(" and ")}`,
@@ -127,15 +127,15 @@ function fill(folder) {
   }
 }
 
-async function checkRecovery(box) {
+async function verifyRecovery(box) {
   rmSync(join(box.state, "filler"));
   const response = await fire(box, toolCall("local-2", { session_id: "session" }));
-  claim(response.reason === "local-2" && response.warnings.length === 0, "with room again, all is well", response);
-  const log = journal(box);
-  claim(
+  verify(response.reason === "local-2" && response.warnings.length === 0, "with room again, all is well", response);
+  const log = storedLines(box);
+  verify(
     log.filter((line) => line?.run_id === response.run_id).length === 3,
     "with room again, every new line parses",
     log.slice(-4),
   );
-  figure("with room again", `${log.filter((line) => !line).length} torn of ${log.length} lines`);
+  printFigure("with room again", `${log.filter((line) => !line).length} torn of ${log.length} lines`);
 }

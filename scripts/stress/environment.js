@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import { claim, figure } from "./claims.js";
-import { codesOf, configured, fire, guard, journal, start, toolCall } from "./calls.js";
+import { verify, printFigure } from "./report.js";
+import { codesOf, configured, fire, guard, storedLines, start, toolCall } from "./calls.js";
 
 export async function run() {
   await withoutHome();
@@ -30,28 +30,28 @@ async function withoutHome() {
     "no variables at all": {},
   })) {
     const response = await fire(box, toolCall("forbidden-1"), { env });
-    claim(
+    verify(
       response.reason === "forbidden-1" && response.warnings.length === 0,
       `${name}: the account's guard judges`,
       response,
     );
-    claim(journal(box).at(-1)?.run_id === response.run_id, `${name}: the call is logged`);
-    figure(name, response.decision);
+    verify(storedLines(box).at(-1)?.run_id === response.run_id, `${name}: the call is logged`);
+    printFigure(name, response.decision);
   }
 
-  const sealed = join(box.base, "sealed");
-  mkdirSync(sealed);
-  execFileSync("mount", ["-t", "tmpfs", "-o", "ro", "tmpfs", sealed]);
-  moveHome(join(sealed, "absent"));
+  const readOnly = join(box.base, "read-only");
+  mkdirSync(readOnly);
+  execFileSync("mount", ["-t", "tmpfs", "-o", "ro", "tmpfs", readOnly]);
+  moveHome(join(readOnly, "absent"));
   box.write(join(box.project, ".hookrun", "config.json"), { hooks: { PreToolUse: guard() } });
   const response = await fire(box, toolCall("forbidden-2"), { env: { PATH }, args: ["--trust"] });
-  claim(
+  verify(
     response.reason === "forbidden-2" && codesOf(response).includes("state"),
     "with no home at all, a guard judges and the user is told",
     response,
   );
-  figure("no HOME, and none can be made", response.decision, `warned of ${codesOf(response).join(" and ")}`);
-  execFileSync("umount", [sealed, "/etc/passwd"]);
+  printFigure("no HOME, and none can be made", response.decision, `warned of ${codesOf(response).join(" and ")}`);
+  execFileSync("umount", [readOnly, "/etc/passwd"]);
 }
 
 async function withoutReader() {
@@ -59,30 +59,30 @@ async function withoutReader() {
   const box = configured({ hooks: { PreToolUse: [large, guard()] } });
   const redirected = (how) => ["bash", "--norc", "-c", `exec "$@" ${how}`, "bash"];
   const ways = {
-    "stdout closed": { under: redirected(">&-") },
-    "stdout and stderr closed": { under: redirected(">&- 2>&-") },
-    "stdout on a full device": { under: redirected(">/dev/full") },
-    "the reader has gone": { leave: (stdout) => stdout.destroy() },
-    "the reader goes midway": { leave: (stdout) => stdout.once("readable", () => stdout.destroy()) },
+    "stdout closed": { wrapper: redirected(">&-") },
+    "stdout and stderr closed": { wrapper: redirected(">&- 2>&-") },
+    "stdout on a full device": { wrapper: redirected(">/dev/full") },
+    "the reader has gone": { closeReader: (stdout) => stdout.destroy() },
+    "the reader goes midway": { closeReader: (stdout) => stdout.once("readable", () => stdout.destroy()) },
   };
-  for (const [name, { under, leave }] of Object.entries(ways)) {
+  for (const [name, { wrapper, closeReader }] of Object.entries(ways)) {
     const codes = [];
     for (const command of ["forbidden-1", "ls"]) {
       const { child, ended } = start(box, ["fire", "PreToolUse"], {
         input: JSON.stringify(toolCall(command)),
-        under,
+        wrapper,
         timeout: 20_000,
       });
-      leave?.(child.stdout);
+      closeReader?.(child.stdout);
       const { code, stderr } = await ended;
-      claim(stderr === "", `${name}: nothing crashes`, stderr);
+      verify(stderr === "", `${name}: nothing crashes`, stderr);
       codes.push(code);
     }
-    claim(codes.join() === "2,0", `${name}: the exit code carries the verdict`, codes);
-    figure(name, `exit ${codes[0]} on a denial`, `${codes[1]} otherwise`);
+    verify(codes.join() === "2,0", `${name}: the exit code carries the decision`, codes);
+    printFigure(name, `exit ${codes[0]} on a denial`, `${codes[1]} otherwise`);
   }
-  const log = journal(box);
-  claim(
+  const log = storedLines(box);
+  verify(
     log.every(Boolean) && log.filter(({ type }) => type === "call").length === 10,
     "each such call is logged, and only that",
     log.length,
@@ -91,5 +91,5 @@ async function withoutReader() {
   const { child, ended } = start(box, ["logs", "--follow"], { timeout: 20_000 });
   child.stdout.destroy();
   const { code, stderr } = await ended;
-  claim(code === 0 && stderr === "", "logs --follow ends quietly without its reader", { code, stderr });
+  verify(code === 0 && stderr === "", "logs --follow ends quietly without its reader", { code, stderr });
 }
