@@ -1,51 +1,76 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+/** @import { Installation, Notify, Overrides, Payload, Response } from "./types/hookrun.js" */
 
-/** Filled in by `hookrun install`. */
+/** `hookrun install` fills in this object. */
 const INSTALL = {};
+const installation = /** @type {Installation} */ (INSTALL);
 
-/** Past its deadline, hookrun has this long to answer before it is killed. */
+/** Past its deadline, hookrun has this long to respond before it is killed. */
 const GRACE_MS = 5000;
 
-/**
- * Returns `fire(event, payload, tell)`, which resolves to hookrun's verdict and never rejects: if hookrun is missing
- * or broken, the user is told and the verdict is empty. `payload.bridge.cwd` is the project's folder.
- */
+/** Makes the client through which one copy of a bridge calls hookrun. */
 export function connect() {
-  let wanted = [];
-  let lastTrouble;
-  async function fire(event, payload, tell) {
+  /** @type {string[]} */
+  let wantedEvents = [];
+  /** @type {string | undefined} */
+  let lastFailure;
+
+  /**
+   * Resolves to hookrun's response, and never rejects. If hookrun is missing or broken, the response is empty, and the
+   * user is told unless the previous call failed in the same way.
+   * @param {string} event The host's name for the event.
+   * @param {Payload} payload Its `bridge.cwd` is the project's folder.
+   * @param {Notify} notify
+   * @returns {Promise<Response>}
+   */
+  async function fire(event, payload, notify) {
     try {
-      const verdict = JSON.parse(await run(event, JSON.stringify(payload), payload.bridge.cwd));
-      wanted = verdict.wanted ?? wanted;
-      lastTrouble = undefined;
-      if (verdict.notice) safely(tell)(verdict.notice);
-      return { overrides: {}, ...verdict };
+      /** @type {Partial<Response>} */
+      const response = JSON.parse(await runHookrun(event, JSON.stringify(payload), payload.bridge.cwd));
+      wantedEvents = response.wanted ?? wantedEvents;
+      lastFailure = undefined;
+      if (response.notice) safely(notify)(response.notice);
+      return /** @type {Response} */ ({ overrides: {}, ...response });
     } catch (error) {
-      const trouble =
-        error?.code === "ENOENT" ? INSTALL.missing : `hookrun failed, so no hook ran: ${error?.message ?? error}`;
-      if (trouble !== lastTrouble) safely(tell)(trouble);
-      lastTrouble = trouble;
+      const isMissing = /** @type {NodeJS.ErrnoException | undefined} */ (error)?.code === "ENOENT";
+      const failure = isMissing ? installation.missing : `hookrun failed, so no hook ran: ${messageOf(error)}`;
+      if (failure !== lastFailure) safely(notify)(failure);
+      lastFailure = failure;
       return { overrides: {} };
     }
   }
-  /** Costly events go to hookrun only while its last verdict says that a hook wants them. */
-  const wants = (event) => wanted.includes(event);
-  return { fire, wants, customEvents: INSTALL.customEvents };
+
+  /**
+   * A frequent event goes to hookrun only while hookrun's latest response says that some hook wants it.
+   * @param {string} event
+   */
+  const wants = (event) => wantedEvents.includes(event);
+
+  return { fire, wants, customEvents: installation.customEvents };
 }
 
-function run(event, input, cwd) {
-  const seconds = INSTALL.deadlines[event] ?? INSTALL.deadlines["*"];
-  const local = join(cwd, "node_modules", ".bin", "hookrun");
-  const known = INSTALL.launcher ?? [local];
-  const [program, ...args] = known.every((file) => existsSync(file)) ? known : ["hookrun"];
-  args.push("fire", event, "--agent", INSTALL.agent, "--entry", INSTALL.entry, "--deadline", String(seconds));
+/**
+ * Resolves to what `hookrun fire` printed, and rejects unless it exited with 0.
+ * @param {string} event
+ * @param {string} input
+ * @param {string} cwd
+ * @returns {Promise<string>}
+ */
+function runHookrun(event, input, cwd) {
+  const { agent, entry, deadlines, launcher = [join(cwd, "node_modules", ".bin", "hookrun")] } = installation;
+  const seconds = deadlines[event] ?? deadlines["*"];
+  const [program = "hookrun", ...args] = launcher.every((file) => existsSync(file)) ? launcher : [];
+  args.push("fire", event, "--agent", agent, "--entry", entry, "--deadline", String(seconds));
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { cwd: existsSync(cwd) ? cwd : undefined, stdio: ["pipe", "pipe", "ignore"] });
     const timer = setTimeout(() => child.kill("SIGKILL"), seconds * 1000 + GRACE_MS);
     let stdout = "";
-    child.on("error", (error) => (clearTimeout(timer), reject(error)));
+    child.on("error", (error) => {
+      clearTimeout(timer);
+      reject(error);
+    });
     child.on("close", (code, signal) => {
       clearTimeout(timer);
       if (code === 0) resolve(stdout);
@@ -56,33 +81,61 @@ function run(event, input, cwd) {
   });
 }
 
-/** A handler that cannot throw: hosts take an exception for a denial, or end the turn over it. */
+/** @param {unknown} error */
+const messageOf = (error) => /** @type {Error | undefined} */ (error)?.message ?? error;
+
+/**
+ * Wraps a handler so that it cannot throw, because hosts take an exception for a denial or end the turn over it.
+ * @template {unknown[]} Args
+ * @template Result
+ * @param {(...args: Args) => Result | Promise<Result>} handler
+ * @returns {(...args: Args) => Promise<Result | undefined>}
+ */
 export function safely(handler) {
   return async (...args) => {
     try {
       return await handler(...args);
     } catch (error) {
-      console.error(`hookrun: the bridge failed: ${error?.message ?? error}`);
+      console.error(`hookrun: the bridge failed: ${messageOf(error)}`);
     }
   };
 }
 
+/** @param {(string | false | undefined)[]} texts */
 export const paragraphs = (...texts) => texts.filter(Boolean).join("\n\n");
 
-/** A system prompt after the overrides of several events, outermost first. */
+/**
+ * Applies the overrides of several events to a system prompt. The last replacement wins, and every addition is kept.
+ * @param {string} original
+ * @param {(Overrides | undefined)[]} overrides The session's come first, then the turn's, then the model call's.
+ */
 export function systemPromptOf(original, ...overrides) {
   const base = overrides.findLast((each) => each?.system_prompt !== undefined)?.system_prompt ?? original;
   return paragraphs(base, ...overrides.map((each) => each?.system_prompt_append));
 }
 
-/** Hosts read the object that they handed out, not one put in its place. */
+/**
+ * Replaces an object's fields in place, because hosts read the object that they handed out and ignore a new one.
+ * @param {Record<string, unknown>} target
+ * @param {Record<string, unknown>} fields
+ */
 export function replaceFields(target, fields) {
   for (const key of Object.keys(target)) delete target[key];
   Object.assign(target, fields);
 }
 
-/** Whether a `tools` override names a host's tool, by its own name or by Claude Code's. */
+/**
+ * These tools of the hosts have another name in Claude Code, which is given here in lower case.
+ * @type {Record<string, string>}
+ */
+const CLAUDE_CODE_NAMES = { exec: "bash", find: "glob", task: "agent", apply_patch: "edit" };
+
+/**
+ * Says whether a `tools` override names a host's tool, either by the host's name for it or by Claude Code's.
+ * @param {unknown[]} tools
+ * @param {string} name
+ */
 export function isListed(tools, name) {
-  const folded = { exec: "bash", find: "glob", task: "agent", apply_patch: "edit" }[name] ?? name;
-  return tools.some((tool) => tool === name || String(tool).toLowerCase() === folded.replaceAll("_", ""));
+  const commonName = CLAUDE_CODE_NAMES[name] ?? name;
+  return tools.some((tool) => tool === name || String(tool).toLowerCase() === commonName.replaceAll("_", ""));
 }

@@ -1,23 +1,62 @@
 import { connect, paragraphs, safely } from "./client.js";
+/** @import * as Hookrun from "./types/hookrun.js" */
+/** @import * as OpenClaw from "./types/openclaw.js" */
 
-/** OpenClaw's most. It blocks a tool or a run whose handler overruns, so hookrun's deadline lies below. */
+/**
+ * @typedef {object} Session
+ * @property {string | undefined} id
+ * @property {string} [cwd]
+ * @property {string} [resumedFrom]
+ * @property {Promise<Hookrun.Response>} [startResponse]
+ * @property {Hookrun.Response} [modelCallResponse]
+ * @property {Hookrun.Denial} [denial] A prompt's denial is kept for before_agent_run, the event that can block it.
+ */
+
+/**
+ * Sends the event that is being handled to hookrun, or else the event that is given.
+ * @typedef {(name?: string, event?: object) => Promise<Hookrun.Response>} Send
+ */
+
+/**
+ * This is the longest timeout that OpenClaw allows. It blocks a tool or a run whose handler overruns, so hookrun's
+ * deadline is shorter.
+ */
 const TIMEOUT_MS = 600_000;
 const MAX_SESSIONS = 1000;
 
+/** OpenClaw ignores what a handler returns from these events. */
+const OBSERVED_EVENTS = [
+  "after_tool_call",
+  "subagent_spawned",
+  "subagent_ended",
+  "before_compaction",
+  "after_compaction",
+];
+
+/** @type {OpenClaw.Plugin} */
 export default {
   id: "hookrun",
   name: "hookrun",
   description: "Runs your hookrun hooks.",
   register(api) {
     const { fire, wants, customEvents } = connect();
-    // OpenClaw may register a plugin several times in one process, and use each copy for some of the events.
-    const sessions = (globalThis[Symbol.for("hookrun.sessions")] ??= new Map());
-    const tell = (text) => api.logger.warn(text);
+    // OpenClaw may register a plugin several times in one process and use each copy for some of the events, so the
+    // copies share their sessions.
+    const shared = /** @type {Record<symbol, Map<Session["id"], Session>>} */ (/** @type {unknown} */ (globalThis));
+    const sessions = (shared[Symbol.for("hookrun.sessions")] ??= new Map());
+    /** @type {Hookrun.Notify} */
+    const notify = (notice) => api.logger.warn(notice);
 
+    /**
+     * Finds or makes an event's session. Past the limit, the session that has been idle longest is forgotten.
+     * @param {OpenClaw.Event} event
+     * @param {OpenClaw.Context} ctx
+     */
     function sessionOf(event, ctx) {
       const id = ctx.sessionId ?? event.sessionId ?? ctx.sessionKey ?? ctx.requesterSessionKey;
+      /** @type {Session} */
       const session = sessions.get(id) ?? { id };
-      // Tool events name no folder.
+      // OpenClaw's tool events name no folder, so each session remembers the last one that was named.
       session.cwd = ctx.workspaceDir ?? session.cwd;
       sessions.delete(id);
       sessions.set(id, session);
@@ -25,41 +64,60 @@ export default {
       return session;
     }
 
+    /**
+     * @template {string} Name
+     * @param {Name} name
+     * @param {(call: { event: OpenClaw.EventOf<Name>, session: Session, send: Send }) =>
+     *   OpenClaw.Returned<Name>} handler
+     */
     function on(name, handler) {
-      const guarded = safely((event, ctx = {}) => {
+      /**
+       * @param {OpenClaw.EventOf<Name>} event
+       * @param {OpenClaw.Context} [ctx]
+       */
+      function handle(event, ctx = {}) {
         const session = sessionOf(event, ctx);
         const bridge = { cwd: session.cwd ?? api.config?.agents?.defaults?.workspace ?? process.cwd() };
-        const brief = { ...event, messages: undefined, historyMessages: undefined };
-        const ask = (hook = name, sent = brief) => fire(hook, { hook, event: sent, ctx, bridge }, tell);
-        return handler({ event, ctx, session, ask });
-      });
-      api.on(name, guarded, { timeoutMs: TIMEOUT_MS });
+        const withoutHistory = { ...event, messages: undefined, historyMessages: undefined };
+        /** @type {Send} */
+        const send = (hook = name, sent = withoutHistory) => fire(hook, { hook, event: sent, ctx, bridge }, notify);
+        return handler({ event, session, send });
+      }
+      api.on(name, safely(handle), { timeoutMs: TIMEOUT_MS });
     }
 
-    /** OpenClaw's own session_start is not awaited and names no folder, so the first prompt stands in for it. */
-    const start = (session, ask) => (session.start ??= ask("session_start", { resumedFrom: session.resumedFrom }));
+    /**
+     * OpenClaw does not wait for its own session_start, which names no folder, so the first prompt stands in for it.
+     * @param {Session} session
+     * @param {Send} send
+     */
+    const startOnce = (session, send) =>
+      (session.startResponse ??= send("session_start", { resumedFrom: session.resumedFrom }));
 
     on("session_start", ({ event, session }) => void (session.resumedFrom = event.resumedFrom));
 
-    on("before_model_resolve", async ({ session, ask }) => {
-      await start(session, ask);
-      session.call = wants("before_model_resolve") ? await ask() : undefined;
-      const [first, ...rest] = session.call?.overrides.model?.split("/") ?? [];
+    on("before_model_resolve", async ({ session, send }) => {
+      await startOnce(session, send);
+      session.modelCallResponse = wants("before_model_resolve") ? await send() : undefined;
+      const [first, ...rest] = session.modelCallResponse?.overrides.model?.split("/") ?? [];
       if (first === undefined) return;
       return rest.length > 0 ? { providerOverride: first, modelOverride: rest.join("/") } : { modelOverride: first };
     });
 
-    on("before_prompt_build", async ({ session, ask }) => {
-      const verdicts = [await start(session, ask), await ask(), session.call].filter(Boolean);
-      const overrides = verdicts.map((verdict) => verdict.overrides);
-      const appendContext = paragraphs(...verdicts.map(({ context }) => context));
-      session.denial = verdicts.find(({ decision }) => decision === "deny");
-      if (!session.denial) verdicts[0].context = undefined;
+    on("before_prompt_build", async ({ session, send }) => {
+      const startResponse = await startOnce(session, send);
+      const responses = [startResponse, await send(), session.modelCallResponse].filter((each) => each !== undefined);
+      const overrides = responses.map((response) => response.overrides);
+      const appendContext = paragraphs(...responses.map(({ context }) => context));
+      session.denial = responses.find((response) => response.decision === "deny");
+      // The session's context is sent only once, with the first prompt that is not denied.
+      if (!session.denial) startResponse.context = undefined;
+      const tools = /** @type {string[] | undefined} */ (session.modelCallResponse?.overrides.tools);
       return {
         appendContext: appendContext || undefined,
         systemPrompt: overrides.findLast(({ system_prompt }) => system_prompt !== undefined)?.system_prompt,
         appendSystemContext: paragraphs(...overrides.map((each) => each.system_prompt_append)) || undefined,
-        toolsAllow: session.call?.overrides.tools?.map((tool) => (tool === "Bash" ? "exec" : tool.toLowerCase())),
+        toolsAllow: tools?.map((tool) => (tool === "Bash" ? "exec" : tool.toLowerCase())),
       };
     });
 
@@ -67,32 +125,25 @@ export default {
       denial ? { outcome: "block", reason: denial.reason, message: denial.reason } : { outcome: "pass" },
     );
 
-    on("before_tool_call", async ({ event, ask }) => {
-      const { decision, reason, overrides } = await ask();
+    on("before_tool_call", async ({ event, send }) => {
+      const { decision, reason, overrides } = await send();
       if (decision === "deny") return { block: true, blockReason: reason };
-      const question = { title: `Allow ${event.toolName}?`, description: reason };
-      return { params: overrides.tool_input, requireApproval: decision === "ask" ? question : undefined };
+      const question = decision === "ask" ? { title: `Allow ${event.toolName}?`, description: reason } : undefined;
+      return { params: overrides.tool_input, requireApproval: question };
     });
 
-    on("before_agent_finalize", async ({ ask }) => {
-      const { decision, reason } = await ask();
+    on("before_agent_finalize", async ({ send }) => {
+      const { decision, reason } = await send();
       if (decision === "deny") return { action: "revise", reason };
     });
 
-    on("session_end", async ({ session, ask }) => {
+    on("session_end", async ({ session, send }) => {
       sessions.delete(session.id);
-      await ask();
+      await send();
     });
 
-    for (const name of [
-      "after_tool_call",
-      "subagent_spawned",
-      "subagent_ended",
-      "before_compaction",
-      "after_compaction",
-    ])
-      on(name, async ({ ask }) => void (await ask()));
+    for (const name of OBSERVED_EVENTS) on(name, async ({ send }) => void (await send()));
     for (const name of ["llm_output", ...customEvents])
-      on(name, async ({ ask }) => void (wants(name) && (await ask())));
+      on(name, async ({ send }) => void (wants(name) && (await send())));
   },
 };

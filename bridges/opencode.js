@@ -1,82 +1,189 @@
 import { connect, isListed, paragraphs, replaceFields, safely, systemPromptOf } from "./client.js";
+/** @import { Denial, Response as HookrunResponse } from "./types/hookrun.js" */
+/** @import * as Opencode from "./types/opencode.js" */
 
-/** By project. A prompt sent while a headless run ends starts the plugin again, and both copies get the bus events. */
+/**
+ * @typedef {object} Session
+ * @property {string} id
+ * @property {string} [parentId] Only a subagent's session has a parent.
+ * @property {string} [agent]
+ * @property {boolean} [isNew] The session was created in this process, and not resumed.
+ * @property {HookrunResponse} [startResponse]
+ * @property {HookrunResponse} [turnResponse]
+ * @property {Opencode.UserMessage} [message] This message began the current turn.
+ * @property {string} [prompt]
+ * @property {string} [lastAssistantMessage]
+ * @property {unknown[]} [allowedTools] A hook has limited the latest model call to these tools.
+ * @property {boolean} [hasCalledModel] The model has been called since the session was last idle.
+ * @property {boolean} [isContinuing] The next prompt is the reason for a denied stop, and not the user's.
+ * @property {boolean} [halted]
+ * @property {boolean} [failed]
+ */
+
+/**
+ * A handler of one of opencode's plugin hooks denies by returning a denial.
+ * @template {keyof Opencode.HookArguments} Name
+ * @typedef {(
+ *   input: Opencode.HookArguments[Name]["input"],
+ *   output: Opencode.HookArguments[Name]["output"],
+ *   session: Session,
+ * ) => Promise<HookrunResponse | undefined>} Handler
+ */
+
+const MAX_RECENT_EVENTS = 100;
+
+/**
+ * Each project has one plugin. A prompt that is sent while a headless run ends makes opencode start the plugin again,
+ * and both copies would get the bus events.
+ * @type {Map<string, Opencode.Hooks>}
+ */
 const plugins = new Map();
 
-// opencode silently ignores a plugin file that exports anything but functions.
-export const Hookrun = async ({ client, directory }) =>
-  plugins.get(directory) ?? plugins.set(directory, createPlugin(client, directory)).get(directory);
+/**
+ * opencode silently ignores a plugin file that exports anything but functions.
+ * @type {Opencode.Plugin}
+ */
+export const Hookrun = async ({ client, directory }) => {
+  const plugin = plugins.get(directory) ?? createPlugin(client, directory);
+  plugins.set(directory, plugin);
+  return plugin;
+};
 
+/**
+ * @template {keyof Opencode.BusProperties} Type
+ * @param {Opencode.BusEvent} event
+ * @param {Type} type
+ * @returns {event is Opencode.BusEvent & { properties: Opencode.BusProperties[Type] }}
+ */
+const hasType = (event, type) => event.type === type;
+
+/**
+ * @param {Opencode.Client} client
+ * @param {string} directory
+ * @returns {Opencode.Hooks}
+ */
 function createPlugin(client, directory) {
   const { fire, wants, customEvents } = connect();
+  /** @type {Map<string, Session>} */
   const sessions = new Map();
-  /** opencode does not wait for handlers of its bus, so `dispose` does. */
-  const pending = new Set();
-  const refused = new Set();
-  const recentEvents = [];
-  let servers = [];
+  /**
+   * opencode does not wait for the handlers of its bus events, so `dispose` waits for those that still run.
+   * @type {Set<Promise<void>>}
+   */
+  const runningHandlers = new Set();
+  /**
+   * opencode reports a denied tool call as a failed one, which must not raise tool-error.
+   * @type {Set<string | undefined>}
+   */
+  const deniedCallIds = new Set();
+  /** @type {(string | undefined)[]} */
+  const recentEventIds = [];
+  /** @type {string[]} */
+  let mcpServers = [];
 
-  const sessionOf = (id) => sessions.get(id) ?? sessions.set(id, { id }).get(id);
-  const rootOf = (session) => (session.parent ? rootOf(sessionOf(session.parent)) : session);
+  /** @param {string} id */
+  function sessionOf(id) {
+    const session = sessions.get(id) ?? { id };
+    sessions.set(id, session);
+    return session;
+  }
 
-  async function tell(message) {
-    // Text on stderr would tear the TUI, and a headless run shows no toast.
+  /** @type {(session: Session) => Session} */
+  const rootOf = (session) => (session.parentId ? rootOf(sessionOf(session.parentId)) : session);
+
+  /** @param {string} message */
+  async function notify(message) {
+    // A headless run shows no toast, so it gets the notice on stderr. In the TUI that would garble the screen.
     if (process.argv.includes("run") || !process.stdout.isTTY) console.error(message);
     await client.tui.showToast({ body: { message, variant: "warning" } });
   }
 
-  function ask(name, session, payload, facts) {
-    const inSubagent = session.parent && { agent_id: session.id, agent_type: session.agent };
-    const bridge = { cwd: directory, session_id: rootOf(session).id, mcp_servers: servers, ...inSubagent, ...facts };
-    return fire(name, { ...payload, bridge }, tell);
+  /**
+   * Sends an event to hookrun, along with the facts about the session that opencode keeps out of its events.
+   * @param {string} name
+   * @param {Session} session
+   * @param {object} payload
+   * @param {Record<string, unknown>} [facts]
+   */
+  function send(name, session, payload, facts) {
+    const subagent = session.parentId ? { agent_id: session.id, agent_type: session.agent } : {};
+    const bridge = { cwd: directory, session_id: rootOf(session).id, mcp_servers: mcpServers, ...subagent, ...facts };
+    return fire(name, { ...payload, bridge }, notify);
   }
 
-  /** A handler that refuses by returning a verdict. That is the only exception that opencode sees. */
-  const gate = (handler) => async (input, output) => {
-    const verdict = await safely(handler)(input, output, sessionOf(input.sessionID));
-    if (verdict?.decision !== "deny") return;
-    refused.add(input.callID);
-    throw new Error(verdict.reason);
+  /**
+   * Makes a plugin hook that throws when its handler returns a denial. opencode never sees any other exception.
+   * @template {Opencode.HookInput} Input
+   * @template Output
+   * @param {(input: Input, output: Output, session: Session) => Promise<HookrunResponse | void>} handler
+   * @returns {(input: Input, output: Output) => Promise<void>}
+   */
+  const throwOnDenial = (handler) => async (input, output) => {
+    const response = await safely(handler)(input, output, sessionOf(input.sessionID));
+    if (response?.decision !== "deny") return;
+    deniedCallIds.add(input.callID);
+    throw new Error(response.reason);
   };
 
+  /**
+   * When a prompt is denied, opencode shows a generic error, so the user gets the reason as a notice.
+   * @param {Denial} denial
+   */
+  async function denyPrompt(denial) {
+    await safely(notify)(denial.reason);
+    return denial;
+  }
+
+  /**
+   * @param {Session} session
+   * @param {Denial} denial
+   */
   async function halt(session, { reason }) {
     session.halted = true;
-    await safely(tell)(reason);
+    await safely(notify)(reason);
     await safely(() => client.session.abort({ path: { id: session.id } }))();
   }
 
+  /** @type {Handler<"chat.message">} */
   async function onPrompt(input, output, session) {
     session.message = output.message;
-    const isUsers = !session.retrying && !session.parent;
-    Object.assign(session, { retrying: false, failed: false });
-    if (!isUsers) return chooseModel(session);
-    session.start ??= await ask("session.created", session, {}, { source: session.isNew ? "startup" : "resume" });
-    const verdict = await ask("chat.message", session, { input, output });
-    // opencode shows a generic error in place of the reason.
-    if (verdict.decision === "deny") return (await safely(tell)(verdict.reason), verdict);
-    const typed = output.parts.filter(({ type, synthetic }) => type === "text" && !synthetic);
-    const { prompt } = verdict.overrides;
-    if (prompt !== undefined) typed.forEach((part, at) => (part.text = at === 0 ? prompt : ""));
-    Object.assign(session, { turn: verdict, halted: false, prompt: paragraphs(...typed.map(({ text }) => text)) });
-    const text = paragraphs(session.start.context, verdict.context);
-    session.start.context = undefined;
+    const isFromUser = !session.isContinuing && !session.parentId;
+    session.isContinuing = false;
+    session.failed = false;
+    if (!isFromUser) return chooseModelAndTools(session);
+    const source = session.isNew ? "startup" : "resume";
+    session.startResponse ??= await send("session.created", session, {}, { source });
+    const response = await send("chat.message", session, { input, output });
+    if (response.decision === "deny") return denyPrompt(response);
+    const typedParts = output.parts.filter(({ type, synthetic }) => type === "text" && !synthetic);
+    const { prompt } = response.overrides;
+    if (prompt !== undefined) typedParts.forEach((part, index) => (part.text = index === 0 ? prompt : ""));
+    session.turnResponse = response;
+    session.halted = false;
+    session.prompt = paragraphs(...typedParts.map(({ text }) => text));
+    const text = paragraphs(session.startResponse.context, response.context);
+    session.startResponse.context = undefined;
     const { id: messageID, sessionID } = output.message;
     const id = `${output.parts.at(-1)?.id ?? `prt_${messageID}`}h`;
     if (text) output.parts.push({ id, sessionID, messageID, type: "text", text, synthetic: true });
-    return chooseModel(session);
+    return chooseModelAndTools(session);
   }
 
-  async function chooseModel(session) {
+  /**
+   * opencode fixes a turn's model and tools when the prompt arrives, so the bridge raises an event of its own then.
+   * @param {Session} session Its `message` must be set.
+   */
+  async function chooseModelAndTools(session) {
     if (!wants("chat.model")) return;
-    const { message, prompt } = session;
-    const verdict = await ask("chat.model", session, {}, { prompt, model: message.model.modelID });
-    const { model, tools } = verdict.overrides;
-    if (verdict.decision === "deny") return (await safely(tell)(verdict.reason), verdict);
+    const message = /** @type {Opencode.UserMessage} */ (session.message);
+    const response = await send("chat.model", session, {}, { prompt: session.prompt, model: message.model.modelID });
+    const { model, tools } = response.overrides;
+    if (response.decision === "deny") return denyPrompt(response);
     if (model !== undefined) {
-      const [providerID, ...rest] = model.split("/");
+      const [providerID = "", ...rest] = model.split("/");
       const { data } = await client.config.providers();
-      const isProvider = rest.length > 0 && data.providers.some(({ id }) => id === providerID);
-      message.model = isProvider ? { providerID, modelID: rest.join("/") } : { ...message.model, modelID: model };
+      const namesProvider = rest.length > 0 && data.providers.some(({ id }) => id === providerID);
+      message.model = namesProvider ? { providerID, modelID: rest.join("/") } : { ...message.model, modelID: model };
     }
     if (!tools) return;
     const { data: ids } = await client.tool.ids();
@@ -84,101 +191,118 @@ function createPlugin(client, directory) {
     message.tools = { ...message.tools, ...Object.fromEntries(unlisted.map((id) => [id, false])) };
   }
 
+  /** @type {Handler<"experimental.chat.system.transform">} */
   async function onModelCall(input, output, session) {
-    // The request for the session's title comes this way too, with nothing else to mark it.
+    // opencode's request for a session's title raises this hook too, and only its system prompt gives it away.
     if (output.system[0]?.startsWith("You are a title generator")) return;
-    session.working = true;
+    session.hasCalledModel = true;
     const original = output.system.join("\n");
-    const standing = [session.start?.overrides, session.turn?.overrides];
+    const earlierOverrides = [session.startResponse?.overrides, session.turnResponse?.overrides];
     const name = "experimental.chat.system.transform";
-    const shown = { input, output: { system: [systemPromptOf(original, ...standing)] } };
-    const verdict = wants(name) ? await ask(name, session, shown, { prompt: session.prompt }) : { overrides: {} };
-    const { model, tools } = verdict.overrides;
-    session.tools = tools;
+    const payload = { input, output: { system: [systemPromptOf(original, ...earlierOverrides)] } };
+    /** @type {HookrunResponse} */
+    const response = wants(name) ? await send(name, session, payload, { prompt: session.prompt }) : { overrides: {} };
+    const { model, tools } = response.overrides;
+    session.allowedTools = tools;
     if (model !== undefined && ![input.model.id, `${input.model.providerID}/${input.model.id}`].includes(model))
-      await tell(`hookrun: a hook chose the model "${model}", but opencode keeps one model for a whole turn.`);
-    const system = paragraphs(systemPromptOf(original, ...standing, verdict.overrides), verdict.context);
+      await notify(`hookrun: a hook chose the model "${model}", but opencode keeps one model for a whole turn.`);
+    const system = paragraphs(systemPromptOf(original, ...earlierOverrides, response.overrides), response.context);
     if (system !== original) output.system.splice(0, Infinity, system);
-    return verdict;
+    return response;
   }
 
+  /** @type {Handler<"tool.execute.before">} */
   async function beforeTool(input, output, session) {
-    if (session.tools && !isListed(session.tools, input.tool))
-      return { decision: "deny", reason: `The tool ${input.tool} is not available for this step.` };
-    const verdict = await ask("tool.execute.before", session, { input, output });
-    if (verdict.halt) await halt(session, verdict);
-    if (verdict.overrides.tool_input) replaceFields(output.args, verdict.overrides.tool_input);
-    return verdict;
+    if (session.allowedTools && !isListed(session.allowedTools, input.tool))
+      return { decision: "deny", reason: `The tool ${input.tool} is not available for this step.`, overrides: {} };
+    const response = await send("tool.execute.before", session, { input, output });
+    if (response.halt) await halt(session, response);
+    if (response.overrides.tool_input) replaceFields(output.args, response.overrides.tool_input);
+    return response;
   }
 
+  /** @type {Handler<"tool.execute.after">} */
   async function afterTool(input, output, session) {
-    const verdict = await ask("tool.execute.after", session, { input, output });
-    const { tool_response } = verdict.overrides;
-    const text = paragraphs(tool_response, verdict.reason, verdict.context);
-    if (verdict.halt) await halt(session, verdict);
-    if (tool_response === undefined && !text) return;
-    if (!Array.isArray(output.content)) output.output = paragraphs(tool_response === undefined && output.output, text);
-    else output.content.splice(tool_response === undefined ? Infinity : 0, Infinity, { type: "text", text });
+    const response = await send("tool.execute.after", session, { input, output });
+    const isReplaced = response.overrides.tool_response !== undefined;
+    const text = paragraphs(response.overrides.tool_response, response.reason, response.context);
+    if (response.halt) await halt(session, response);
+    if (!isReplaced && !text) return;
+    if (!Array.isArray(output.content)) output.output = paragraphs(!isReplaced && output.output, text);
+    else output.content.splice(isReplaced ? 0 : Infinity, Infinity, { type: "text", text });
   }
 
+  /**
+   * @param {Opencode.BusEvent} event
+   * @param {Session} session
+   */
   async function onIdle(event, session) {
-    const isOver = session.working && !session.halted && !session.failed;
-    session.working = false;
-    if (!isOver) return;
-    const { decision, reason } = await ask(event.type, session, { event }, { last_assistant_message: session.answer });
+    const hasFinishedTurn = session.hasCalledModel && !session.halted && !session.failed;
+    session.hasCalledModel = false;
+    if (!hasFinishedTurn) return;
+    const facts = { last_assistant_message: session.lastAssistantMessage };
+    const { decision, reason } = await send(event.type, session, { event }, facts);
     if (decision !== "deny") return;
     const { agent, model } = session.message ?? {};
-    session.retrying = true;
+    session.isContinuing = true;
     await client.session.prompt({
       path: { id: session.id },
       body: { agent, model, parts: [{ type: "text", text: reason }] },
     });
   }
 
-  async function onBus(event) {
-    const { type, properties } = event;
-    const session = sessionOf(properties?.sessionID ?? [...sessions.keys()].at(-1));
+  /** @param {Opencode.BusEvent} event */
+  async function onBusEvent(event) {
+    const { type } = event;
+    // An event that names no session counts for the newest. Before there is any, it gets a session without an id.
+    const session = sessionOf(/** @type {string} */ (event.properties?.sessionID ?? [...sessions.keys()].at(-1)));
     if (type === "session.error") session.failed = true;
     if (type === "session.idle") return onIdle(event, session);
-    if (type === "session.created") {
-      Object.assign(session, { isNew: true, parent: properties.info.parentID, agent: properties.info.agent });
-      if (session.parent) await ask(type, session, { event });
-    } else if (type === "permission.asked") {
-      const { decision } = await ask(type, session, { event });
-      const response = { allow: "once", deny: "reject" }[decision];
-      const path = { id: session.id, permissionID: properties.id };
-      if (response) await client.postSessionIdPermissionsPermissionId({ path, body: { response } });
-    } else if (type === "message.part.updated") {
-      const { state, callID } = properties.part;
-      if (state?.status === "error" && !refused.delete(callID)) await ask(type, session, { event });
+    if (hasType(event, "session.created")) {
+      const { parentID, agent } = event.properties.info;
+      session.isNew = true;
+      session.parentId = parentID;
+      session.agent = agent;
+      if (session.parentId) await send(type, session, { event });
+    } else if (hasType(event, "permission.asked")) {
+      const { decision } = await send(type, session, { event });
+      if (decision !== "allow" && decision !== "deny") return;
+      await client.postSessionIdPermissionsPermissionId({
+        path: { id: session.id, permissionID: event.properties.id },
+        body: { response: decision === "allow" ? "once" : "reject" },
+      });
+    } else if (hasType(event, "message.part.updated")) {
+      const { state, callID } = event.properties.part;
+      if (state?.status === "error" && !deniedCallIds.delete(callID)) await send(type, session, { event });
     } else if (type === "session.compacted" || (customEvents.includes(type) && wants(type))) {
-      await ask(type, session, { event });
+      await send(type, session, { event });
     }
   }
 
   return {
-    config: safely((config) => void (servers = Object.keys(config.mcp ?? {}))),
-    "chat.message": gate(onPrompt),
-    "experimental.chat.system.transform": gate(onModelCall),
-    "tool.execute.before": gate(beforeTool),
-    "tool.execute.after": gate(afterTool),
-    "experimental.text.complete": gate(async (input, output, session) => {
-      session.answer = output.text;
-      if (wants("experimental.text.complete")) await ask("experimental.text.complete", session, { input, output });
+    config: safely((config) => void (mcpServers = Object.keys(config.mcp ?? {}))),
+    "chat.message": throwOnDenial(onPrompt),
+    "experimental.chat.system.transform": throwOnDenial(onModelCall),
+    "tool.execute.before": throwOnDenial(beforeTool),
+    "tool.execute.after": throwOnDenial(afterTool),
+    "experimental.text.complete": throwOnDenial(async (input, output, session) => {
+      session.lastAssistantMessage = output.text;
+      if (wants("experimental.text.complete")) await send("experimental.text.complete", session, { input, output });
     }),
-    "experimental.session.compacting": gate(
-      async (input, _, session) => void (await ask("experimental.session.compacting", session, { input })),
+    "experimental.session.compacting": throwOnDenial(
+      async (input, _, session) => void (await send("experimental.session.compacting", session, { input })),
     ),
     async event({ event }) {
-      if (event.id !== undefined && recentEvents.includes(event.id)) return;
-      if (recentEvents.push(event.id) > 100) recentEvents.shift();
-      const handled = safely(onBus)(event).finally(() => pending.delete(handled));
-      pending.add(handled);
+      if (event.id !== undefined && recentEventIds.includes(event.id)) return;
+      if (recentEventIds.push(event.id) > MAX_RECENT_EVENTS) recentEventIds.shift();
+      /** @type {Promise<void>} */
+      const running = safely(onBusEvent)(event).finally(() => runningHandlers.delete(running));
+      runningHandlers.add(running);
     },
     dispose: safely(async () => {
-      while (pending.size > 0) await Promise.all(pending);
-      const started = [...sessions.values()].filter(({ start }) => start);
-      await Promise.all(started.map((session) => ask("dispose", session, {}, { reason: "other" })));
+      while (runningHandlers.size > 0) await Promise.all(runningHandlers);
+      const started = [...sessions.values()].filter(({ startResponse }) => startResponse);
+      await Promise.all(started.map((session) => send("dispose", session, {}, { reason: "other" })));
       sessions.clear();
     }),
   };

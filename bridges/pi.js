@@ -1,17 +1,56 @@
 import { connect, isListed, paragraphs, replaceFields, safely, systemPromptOf } from "./client.js";
+/** @import * as Hookrun from "./types/hookrun.js" */
+/** @import * as Pi from "./types/pi.js" */
 
+/**
+ * The model reads a hidden message, and the user does not see it.
+ * @param {string} content
+ * @returns {Pi.CustomMessage}
+ */
+const hiddenMessage = (content) => ({ customType: "hookrun", content, display: false });
+
+/**
+ * A headless pi drops notifications, so there a notice goes to stderr.
+ * @param {Pi.Context} ctx
+ * @param {string} notice
+ */
+const notify = (ctx, notice) => (ctx.hasUI ? ctx.ui.notify(notice, "warning") : console.error(notice));
+
+/** @param {Pi.ExtensionApi} pi */
 export default function (pi) {
   const { fire, wants, customEvents } = connect();
-  const on = (name, handler) => pi.on(name, safely(handler));
-  const note = (content) => ({ customType: "hookrun", content, display: false });
-  /** The verdicts in force: for the session, for the prompt, and for the model call in flight. */
-  let [session, turn, call] = [];
-  let prompt, lastAnswer, ownModel, halted;
+  /** @type {Pi.ExtensionApi["on"]} */
+  const on = (name, handler) => pi.on(name, /** @type {typeof handler} */ (safely(handler)));
 
-  // A headless pi drops notifications.
-  const tell = (ctx, text) => (ctx.hasUI ? ctx.ui.notify(text, "warning") : console.error(text));
+  /**
+   * These responses are in force for the whole session, for the current prompt, and for the model call in flight.
+   * @type {{ session?: Hookrun.Response, turn?: Hookrun.Response, modelCall?: Hookrun.Response }}
+   */
+  const responses = {};
+  /** @type {string | undefined} */
+  let prompt;
+  /** @type {string | undefined} */
+  let lastAssistantMessage;
+  /** @type {Pi.Model | undefined} */
+  let modelToRestore;
+  /** @type {boolean | undefined} */
+  let halted;
 
-  async function ask(event, ctx, facts) {
+  /**
+   * Applies the overrides of the session and of the turn to a system prompt, and then those of one model call.
+   * @param {string} original
+   * @param {Hookrun.Overrides} [callOverrides]
+   */
+  const currentSystemPrompt = (original, callOverrides) =>
+    systemPromptOf(original, responses.session?.overrides, responses.turn?.overrides, callOverrides);
+
+  /**
+   * Sends an event to hookrun, along with the facts about the session that pi keeps out of its events.
+   * @param {{ type: string, [field: string]: unknown }} event
+   * @param {Pi.Context} ctx
+   * @param {Record<string, unknown>} [facts]
+   */
+  async function send(event, ctx, facts) {
     const bridge = {
       cwd: ctx.cwd,
       session_id: ctx.sessionManager.getSessionId(),
@@ -19,72 +58,77 @@ export default function (pi) {
       model: ctx.model?.id,
       ...facts,
     };
-    const verdict = await fire(event.type, { ...event, bridge }, (text) => tell(ctx, text));
-    halted ||= verdict.halt;
-    return verdict;
+    const response = await fire(event.type, { ...event, bridge }, (notice) => notify(ctx, notice));
+    halted ||= response.halt;
+    return response;
   }
 
   on("session_start", async (event, ctx) => {
-    session = await ask(event, ctx, { system_prompt: ctx.getSystemPrompt() });
-    if (session.context) pi.sendMessage(note(session.context));
+    responses.session = await send(event, ctx, { system_prompt: ctx.getSystemPrompt() });
+    if (responses.session.context) pi.sendMessage(hiddenMessage(responses.session.context));
   });
 
   on("input", async ({ images, ...event }, ctx) => {
-    const verdict = await ask(event, ctx, { system_prompt: systemPromptOf(ctx.getSystemPrompt(), session?.overrides) });
-    if (verdict.decision === "deny") {
-      tell(ctx, verdict.reason);
+    const system_prompt = systemPromptOf(ctx.getSystemPrompt(), responses.session?.overrides);
+    const response = await send(event, ctx, { system_prompt });
+    if (response.decision === "deny") {
+      notify(ctx, response.reason);
       return { action: "handled" };
     }
-    [turn, prompt, halted] = [verdict, verdict.overrides.prompt ?? event.text, false];
-    // A prompt that is typed while the agent works has no before_agent_start.
-    if (event.streamingBehavior && verdict.context) {
-      pi.sendMessage(note(verdict.context), { deliverAs: event.streamingBehavior });
-      verdict.context = undefined;
+    responses.turn = response;
+    prompt = response.overrides.prompt ?? event.text;
+    halted = false;
+    // pi raises no before_agent_start for a prompt that is typed while the agent works, so its context is sent now.
+    if (event.streamingBehavior && response.context) {
+      pi.sendMessage(hiddenMessage(response.context), { deliverAs: event.streamingBehavior });
+      response.context = undefined;
     }
     return prompt === event.text ? undefined : { action: "transform", text: prompt, images };
   });
 
   on("before_agent_start", (event) => {
-    const message = turn?.context ? note(turn.context) : undefined;
+    const { turn } = responses;
+    const message = turn?.context ? hiddenMessage(turn.context) : undefined;
     if (turn) turn.context = undefined;
-    // A prompt that is forced here would overrule those of single model calls.
-    const changed = systemPromptOf(event.systemPrompt, session?.overrides, turn?.overrides);
+    // A system prompt that is returned from this event would overrule those that hooks set for single model calls.
+    const changed = currentSystemPrompt(event.systemPrompt);
     return { message, systemPrompt: changed === event.systemPrompt || wants("turn_start") ? undefined : changed };
   });
 
   on("turn_start", async (event, ctx) => {
-    call = undefined;
+    responses.modelCall = undefined;
     if (!wants("turn_start")) return;
-    const system_prompt = systemPromptOf(ctx.getSystemPrompt(), session?.overrides, turn?.overrides);
-    call = await ask(event, ctx, { prompt, system_prompt, tools: pi.getActiveTools() });
-    if (call.decision === "deny") {
-      tell(ctx, call.reason);
+    const system_prompt = currentSystemPrompt(ctx.getSystemPrompt());
+    const response = await send(event, ctx, { prompt, system_prompt, tools: pi.getActiveTools() });
+    responses.modelCall = response;
+    if (response.decision === "deny") {
+      notify(ctx, response.reason);
       return ctx.abort();
     }
-    const name = call.overrides.model;
+    const name = response.overrides.model;
     if (name === undefined || name === ctx.model?.id) return;
-    const [before, slash] = [ctx.model, name.indexOf("/")];
+    const [previousModel, slash] = [ctx.model, name.indexOf("/")];
     const model =
-      ctx.modelRegistry.find(before?.provider, name) ??
+      ctx.modelRegistry.find(previousModel?.provider, name) ??
       ctx.modelRegistry.find(name.slice(0, slash), name.slice(slash + 1));
-    if (model && (await pi.setModel(model))) ownModel ??= before;
-    else tell(ctx, `hookrun: a hook chose the model "${name}", which pi does not have or has no key for.`);
+    if (model && (await pi.setModel(model))) modelToRestore ??= previousModel;
+    else notify(ctx, `hookrun: a hook chose the model "${name}", which pi does not have or has no key for.`);
   });
 
   on("context_with_system", ({ messages }, ctx) => {
-    if (!call) return;
-    const { overrides, context } = call;
+    if (!responses.modelCall) return;
+    const { overrides, context } = responses.modelCall;
     const original = ctx.getSystemPrompt();
-    const system = systemPromptOf(original, session?.overrides, turn?.overrides, overrides);
-    const lastPrompt = messages.findLastIndex(({ role }) => role === "user");
-    const changed = messages.map((message, at) => {
-      if (at === lastPrompt && overrides.prompt !== undefined) {
+    const system = currentSystemPrompt(original, overrides);
+    const lastPromptIndex = messages.findLastIndex(({ role }) => role === "user");
+    const changed = messages.map((message, index) => {
+      if (message.role === "user" && index === lastPromptIndex && overrides.prompt !== undefined) {
         const images = Array.isArray(message.content) ? message.content.filter(({ type }) => type !== "text") : [];
         return { ...message, content: [{ type: "text", text: overrides.prompt }, ...images] };
       }
       if (message.role !== "system") return message;
       const toolsAdded = message.toolsAdded?.filter(({ name }) => !overrides.tools || isListed(overrides.tools, name));
-      const text = system === original ? {} : { content: at === 0 ? system : "", sections: undefined };
+      const text = system === original ? {} : { content: index === 0 ? system : "", sections: undefined };
       return { ...message, ...text, toolsAdded };
     });
     return { messages: context ? [...changed, { role: "user", content: context, timestamp: Date.now() }] : changed };
@@ -92,53 +136,54 @@ export default function (pi) {
 
   on("message_end", async (event, ctx) => {
     if (event.message.role !== "assistant") return;
-    lastAnswer = paragraphs(...event.message.content.map(({ text }) => text));
-    // An override holds for one call, and pi would keep the model for the session.
-    if (ownModel) await pi.setModel(ownModel);
-    ownModel = undefined;
-    if (wants("message_end")) await ask(event, ctx);
+    lastAssistantMessage = paragraphs(...event.message.content.map(({ text }) => text));
+    // A hook's choice of model holds for one call, but pi would keep that model for the rest of the session.
+    if (modelToRestore) await pi.setModel(modelToRestore);
+    modelToRestore = undefined;
+    if (wants("message_end")) await send(event, ctx);
   });
 
   on("tool_call", async (event, ctx) => {
-    if (call?.overrides.tools && !isListed(call.overrides.tools, event.toolName))
+    const allowedTools = responses.modelCall?.overrides.tools;
+    if (allowedTools && !isListed(allowedTools, event.toolName))
       return { block: true, reason: `The tool ${event.toolName} is not available for this step.` };
-    const { decision, reason, halt, context, overrides } = await ask(event, ctx);
-    if (context && !halt) pi.sendMessage(note(context), { deliverAs: "steer" });
-    if (halt) tell(ctx, reason);
+    const { decision, reason, halt, context, overrides } = await send(event, ctx);
+    if (context && !halt) pi.sendMessage(hiddenMessage(context), { deliverAs: "steer" });
+    if (halt) notify(ctx, reason);
     const question = paragraphs(reason, JSON.stringify(overrides.tool_input ?? event.input));
-    const confirmed = safely(() => ctx.ui.confirm(`Allow ${event.toolName}?`, question));
-    if (decision === "deny" || (decision === "ask" && !(await confirmed())))
+    const askUser = safely(() => ctx.ui.confirm(`Allow ${event.toolName}?`, question));
+    if (decision === "deny" || (decision === "ask" && !(await askUser())))
       return { block: true, reason, terminate: halt };
     if (overrides.tool_input) replaceFields(event.input, overrides.tool_input);
   });
 
   on("tool_result", async (event, ctx) => {
-    const { reason, halt, context, overrides } = await ask(event, ctx);
+    const { reason, halt, context, overrides } = await send(event, ctx);
     if (halt) {
-      tell(ctx, reason);
+      notify(ctx, reason);
       ctx.abort();
     }
-    const replaced = overrides.tool_response !== undefined;
-    const added = paragraphs(overrides.tool_response, reason, context);
-    if (!replaced && !added) return;
-    return { content: [...(replaced ? [] : event.content), { type: "text", text: added }] };
+    const isReplaced = overrides.tool_response !== undefined;
+    const text = paragraphs(overrides.tool_response, reason, context);
+    if (!isReplaced && !text) return;
+    return { content: [...(isReplaced ? [] : event.content), { type: "text", text }] };
   });
 
   on("agent_before_settle", async ({ type, outcome, entries }, ctx) => {
     if (halted) return;
-    const { decision, reason } = await ask({ type, outcome }, ctx, { last_assistant_message: lastAnswer });
+    const { decision, reason } = await send({ type, outcome }, ctx, { last_assistant_message: lastAssistantMessage });
     if (decision === "deny")
-      return { continue: true, entries: [...entries, { type: "custom_message", ...note(reason) }] };
+      return { continue: true, entries: [...entries, { type: "custom_message", ...hiddenMessage(reason) }] };
   });
 
   on("session_before_compact", async ({ type, reason, customInstructions }, ctx) => {
-    const verdict = await ask({ type, reason }, ctx, { custom_instructions: customInstructions });
-    if (verdict.decision !== "deny") return;
-    tell(ctx, verdict.reason);
+    const response = await send({ type, reason }, ctx, { custom_instructions: customInstructions });
+    if (response.decision !== "deny") return;
+    notify(ctx, response.reason);
     return { cancel: true };
   });
 
-  on("session_compact", async ({ type, reason }, ctx) => void (await ask({ type, reason }, ctx)));
-  on("session_shutdown", async (event, ctx) => void (await ask(event, ctx, { reason: event.reason })));
-  for (const name of customEvents) on(name, async (event, ctx) => void (wants(name) && (await ask(event, ctx))));
+  on("session_compact", async ({ type, reason }, ctx) => void (await send({ type, reason }, ctx)));
+  on("session_shutdown", async (event, ctx) => void (await send(event, ctx, { reason: event.reason })));
+  for (const name of customEvents) on(name, async (event, ctx) => void (wants(name) && (await send(event, ctx))));
 }
