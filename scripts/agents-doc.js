@@ -4,9 +4,17 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { format, resolveConfig } from "prettier";
 
+/**
+ * `hookrun agents --json` prints these fields for each agent, among others.
+ * @typedef {{ name: string, title: string, tested: string | null, events: EventRow[] }} Agent
+ * @typedef {{ event: string, can: string[], on_demand: boolean, custom: boolean }} EventRow
+ */
+
+/** @param {string} name */
 const path = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 export const PAGE = path("docs/agents.md");
 
+/** @type {Record<string, string>} */
 const LABELS = {
   deny: "deny",
   ask: "ask",
@@ -16,8 +24,12 @@ const LABELS = {
   tell: "tell the user",
 };
 
-/** The page as it should be for these agents. */
+/**
+ * The page as it should be for these agents.
+ * @param {Agent[]} agents
+ */
 export async function currentPage(agents) {
+  /** @type {Record<string, string>} */
   const tables = { agents: versionsTable(agents), abilities: abilitiesTable(agents) };
   const text = readFileSync(PAGE, "utf8").replace(
     /(<!-- generated: (\w+) -->)[^]*?(<!-- end -->)/g,
@@ -26,15 +38,21 @@ export async function currentPage(agents) {
   return format(text, { ...(await resolveConfig(PAGE)), parser: "markdown" });
 }
 
+/**
+ * @param {string[]} head
+ * @param {string[][]} rows
+ */
 const markdown = (head, rows) =>
   [head, head.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
+/** @param {Agent[]} agents */
 const versionsTable = (agents) =>
   markdown(
     ["Name", "Agent", "Tested with"],
     agents.map(({ name, title, tested }) => [`\`${name}\``, title, tested ?? "**experimental**"]),
   );
 
+/** @param {Agent[]} agents */
 function abilitiesTable(agents) {
   const shared = agents.map(({ events }) => events.filter(({ custom }) => !custom).map(({ event }) => event));
   // The agent with the most events sets their order.
@@ -44,9 +62,13 @@ function abilitiesTable(agents) {
     const known = new Set(rowsByAgent.flat().flatMap(({ can }) => can));
     const overrides = [...known].filter((name) => !(name in LABELS) && name !== "context-on-deny");
     const abilities = [...Object.keys(LABELS).filter((name) => known.has(name)), ...overrides];
+    /**
+     * @param {EventRow[]} own
+     * @param {string} ability
+     */
     const mark = (own, ability) => {
       const able = own.filter(({ can }) => can.includes(ability));
-      return able.length === 0 ? "" : able.includes(own[0]) ? "✓" : "some";
+      return able.length === 0 ? "" : able[0] === own[0] ? "✓" : "some";
     };
     return [
       [`**${event}**`, ...rowsByAgent.map(([first]) => (first ? (first.on_demand ? "○" : "●") : ""))],
@@ -57,6 +79,7 @@ function abilitiesTable(agents) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { agents } = JSON.parse(execFileSync(process.execPath, [path("bin/hookrun.cjs"), "agents", "--json"]));
+  const json = execFileSync(process.execPath, [path("bin/hookrun.cjs"), "agents", "--json"], { encoding: "utf8" });
+  const { agents } = JSON.parse(json);
   writeFileSync(PAGE, await currentPage(agents));
 }

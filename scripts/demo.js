@@ -11,6 +11,11 @@ cpSync(join(ROOT, "examples", "demo", "global"), join(home, ".config", "hookrun"
 cpSync(join(ROOT, "examples", "demo", "project"), project, { recursive: true });
 execFileSync(process.execPath, [BIN, "trust", "--yes"], { cwd: project, env });
 
+/**
+ * @param {string} event
+ * @param {string} title
+ * @param {string} input
+ */
 function fire(event, title, input) {
   console.log(`\n# ${title}\n$ hookrun fire ${event} --verbose`);
   const { status } = spawnSync(process.execPath, [BIN, "fire", event, "--verbose"], {

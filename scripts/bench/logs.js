@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { BIN, scratch } from "../scratch.js";
 import { median, peakMemory, time } from "./measure.js";
+/** @import { Check, Row } from "./measure.js" */
 
 const [MAX_MS, MAX_MB] = [5000, 150];
 const HOOKS_PER_CALL = 3;
@@ -18,11 +19,15 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   process.exitCode = rows.every(({ ms, mb = 0 }) => ms < MAX_MS && mb < MAX_MB) ? 0 : 1;
 }
 
-/** The time and peak memory of each command. Every row but the first has to read the whole log. */
+/**
+ * The time and peak memory of each command. Every row but the first has to read the whole log.
+ * @param {number} lines
+ */
 export function measureLogs(lines) {
   const { state, project, env } = scratch();
   const calls = Math.ceil(lines / (HOOKS_PER_CALL + 1));
   generate(join(state, "logs"), calls);
+  /** @type {Record<string, Check>} */
   const checks = {
     logs: (stdout) => stdout.includes(runId(calls - 1).slice(0, 8)),
     "logs --hook rare": (stdout) => stdout.includes(runId(0).slice(0, 8)),
@@ -32,12 +37,17 @@ export function measureLogs(lines) {
     stats: (stdout) => stdout.includes(`${calls} calls`),
   };
   return Object.entries(checks).map(([name, check]) => {
+    /** @type {Row} */
     const row = { name, argv: [process.execPath, BIN, ...name.split(" ")], cwd: project, env, check };
     return { name, ms: median([1, 2, 3].map(() => time(row))), mb: peakMemory(row) };
   });
 }
 
-/** Files of about the size at which hookrun rotates, but more of them than it would keep. */
+/**
+ * Files of about the size at which hookrun rotates, but more of them than it would keep.
+ * @param {string} folder
+ * @param {number} calls
+ */
 function generate(folder, calls) {
   mkdirSync(folder, { recursive: true });
   for (let first = 0; first < calls; first += CALLS_PER_FILE) {
@@ -48,11 +58,14 @@ function generate(folder, calls) {
   }
 }
 
+/** @param {number} call */
 function runId(call) {
   return (Math.imul(call + 1, 2654435761) >>> 0).toString(16).padStart(8, "0").repeat(2);
 }
 
+/** @param {number} call */
 function linesOfCall(call) {
+  /** @param {"hook" | "call"} type */
   const shared = (type) => ({
     level: 30,
     time: Date.UTC(2026, 0) + call * 1000,

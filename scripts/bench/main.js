@@ -5,6 +5,13 @@ import { parseArgs } from "node:util";
 import { startUp } from "./start-up.js";
 import { storedSessions, waiting } from "./waiting.js";
 
+/**
+ * @typedef {object} Report
+ * @property {(head: string[], rows: string[][]) => void} table
+ * @property {(name: string, value: number | undefined, limit: number) => void} target
+ */
+
+/** @type {Record<string, (runs: number, report: Report) => void>} */
 const SECTIONS = { "start-up": startUp, waiting, sessions: storedSessions };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -16,9 +23,11 @@ if (!(runs > 0) || positionals.some((name) => !(name in SECTIONS))) {
   process.exit(1);
 }
 
+/** @type {Report} */
 const report = {
   table(head, rows) {
-    const line = ([name, ...cells]) => name.padEnd(50) + cells.map((cell) => cell.padStart(10)).join("");
+    /** @param {string[]} row */
+    const line = ([name = "", ...cells]) => name.padEnd(50) + cells.map((cell) => cell.padStart(10)).join("");
     console.log(`\n${[head, ...rows].map(line).join("\n")}\n`);
   },
   target(name, value, limit) {
@@ -30,4 +39,4 @@ const report = {
 console.log(
   `Medians of ${runs} interleaved whole-process runs. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.`,
 );
-for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) SECTIONS[name](runs, report);
+for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) SECTIONS[name]?.(runs, report);

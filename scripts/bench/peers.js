@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, scratch } from "../scratch.js";
 import { payloadIn, TRIVIAL } from "./rows.js";
+/** @import { Check, Row } from "./measure.js" */
 
 export const PEERS = ["lefthook@2.3.3", "cc-safety-net@2.4.5"];
 
@@ -17,14 +18,21 @@ export function installPeers() {
   });
 }
 
-/** lefthook gives stdin to one job at a time only, so it is compared on a single hook. */
+/**
+ * lefthook gives stdin to one job at a time only, so it is compared on a single hook.
+ * @param {string} name
+ * @param {boolean} native
+ * @returns {Row}
+ */
 export function lefthook(name, native) {
   const { project, env, write } = scratch();
   execFileSync("git", ["init", "-q"], { cwd: project, env });
   write(join(project, "lefthook.json"), { PreToolUse: { commands: { trivial: { run: TRIVIAL, use_stdin: true } } } });
+  /** @type {Row["argv"]} */
   const program = native
     ? [join(modules, `lefthook-${process.platform}-${process.arch}`, "bin", "lefthook")]
     : [process.execPath, join(modules, "lefthook", "bin", "index.js")];
+  /** @type {Check} */
   const check = (stdout, code) => code === 0 && /✔.*trivial|✓.*trivial/.test(stdout);
   return {
     name,
@@ -36,8 +44,15 @@ export function lefthook(name, native) {
   };
 }
 
+/**
+ * @param {string} name
+ * @param {object} changes
+ * @param {Check} check
+ * @returns {Row}
+ */
 export function safetyNet(name, changes, check) {
   const { project, env } = scratch();
+  /** @type {Row["argv"]} */
   const argv = [
     process.execPath,
     join(modules, "cc-safety-net", "dist", "bin", "cc-safety-net.js"),

@@ -1,23 +1,38 @@
 import { interleave, peakMemory } from "./measure.js";
 import { installPeers, lefthook, safetyNet } from "./peers.js";
 import { emptyNode, hookrun, parallel, hasStatuses, TRIVIAL } from "./rows.js";
+/** @import { Entries } from "../../src/generated/config.js" */
+/** @import { Report } from "./main.js" */
+/** @import { Check } from "./measure.js" */
 
 /** As `hookrun install` writes it. */
 const AGENT = ["--agent", "claude-code", "--entry", "user", "--deadline", "600"];
+/** @type {Check} */
 const hasNoOpinion = (stdout, code) => code === 0 && /^(\{\})?\s*$/.test(stdout);
+/** @type {Check} */
 const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
 /** Only ever a payload: nothing runs it. */
 const DESTRUCTIVE = { tool_input: { command: "git reset --hard" } };
 const ORDINARY = { tool_input: { command: "git status && npm test" } };
 
-/** What a call costs, beside an empty script and the peers. */
+/**
+ * What a call costs, beside an empty script and the peers.
+ * @param {number} runs
+ * @param {Report} report
+ */
 export function startUp(runs, report) {
   installPeers();
+  /** @type {Record<string, [hooks: Entries, check: Check, limit: number]>} */
   const configs = {
     "no matching hook": [{ matcher: "Write", command: TRIVIAL }, hasStatuses("skipped"), 1.5],
     "one hook": [TRIVIAL, hasStatuses("ok"), 1.8],
     "ten parallel hooks": [parallel(10, TRIVIAL), hasStatuses(Array(10).fill("ok")), 2.5],
   };
+  /**
+   * @param {string} name
+   * @param {object} changes
+   * @param {Check} check
+   */
   const guard = (name, changes, check) =>
     hookrun(name, [], { args: AGENT, changes, check, setUp: (_, run) => run("add", "destructive-commands") });
   const rows = [
@@ -44,28 +59,28 @@ export function startUp(runs, report) {
   ];
   interleave(rows, 3);
   const ms = interleave(rows, runs);
-  const empty = ms.get("empty Node script");
+  const empty = ms("empty Node script");
   const memory = new Map(rows.map((row) => [row.name, peakMemory(row)]));
   report.table(
     ["", "ms", "× empty", "peak MB"],
     rows.map(({ name }) => [
       name,
-      ms.get(name).toFixed(1),
-      (ms.get(name) / empty).toFixed(2),
+      ms(name).toFixed(1),
+      (ms(name) / empty).toFixed(2),
       memory.get(name)?.toFixed(0) ?? "?",
     ]),
   );
 
   for (const [name, [, , limit]] of Object.entries(configs)) {
-    report.target(`${name}, × empty`, ms.get(name) / empty, limit);
-    report.target(`${name}, with --agent ÷ without`, ms.get(`${name}, --agent`) / ms.get(name), 1.05);
+    report.target(`${name}, × empty`, ms(name) / empty, limit);
+    report.target(`${name}, with --agent ÷ without`, ms(`${name}, --agent`) / ms(name), 1.05);
   }
   report.target("ten parallel hooks, peak MB", memory.get("ten parallel hooks"), 80);
-  report.target("one hook ÷ lefthook's npm command", ms.get("one hook") / ms.get("lefthook, npm command"), 1);
+  report.target("one hook ÷ lefthook's npm command", ms("one hook") / ms("lefthook, npm command"), 1);
   for (const kind of ["ordinary", "destructive"]) {
     report.target(
       `guard recipe ÷ cc-safety-net, ${kind} command`,
-      ms.get(`guard recipe, ${kind} command`) / ms.get(`cc-safety-net, ${kind} command`),
+      ms(`guard recipe, ${kind} command`) / ms(`cc-safety-net, ${kind} command`),
       0.75,
     );
   }

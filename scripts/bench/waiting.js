@@ -1,14 +1,27 @@
 import { join } from "node:path";
 import { interleave, median, time } from "./measure.js";
 import { hookrun, parallel, hasStatuses, TRIVIAL } from "./rows.js";
+/** @import { Entries } from "../../src/generated/config.js" */
+/** @import { HookReport } from "../../src/generated/response.js" */
+/** @import { Scratch } from "../scratch.js" */
+/** @import { Report } from "./main.js" */
+/** @import { Check } from "./measure.js" */
 
 const PROMPT = { event: "UserPromptSubmit", sample: "UserPromptSubmit" };
 const HEALTHY = parallel(2, "echo note", { timeout: 2 });
 const MIXED = [...HEALTHY, ...parallel(3, "sleep 60", { timeout: 2 })];
+/**
+ * @param {HookReport["status"]} [status] The status of the three hanging hooks, where the row has them.
+ * @returns {Check}
+ */
 const givesContext = (status) => (stdout, code) =>
   hasStatuses("ok", "ok", Array(status ? 3 : 0).fill(status))(stdout, code) && JSON.parse(stdout).context.length === 2;
 
-/** What slow and hanging hooks cost. */
+/**
+ * What slow and hanging hooks cost.
+ * @param {number} runs
+ * @param {Report} report
+ */
 export function waiting(runs, report) {
   const sleepers = interleave(
     [
@@ -28,24 +41,31 @@ export function waiting(runs, report) {
     Math.min(runs, 61),
   );
 
+  const medians = {
+    "no hook": sleepers("none"),
+    "ten parallel hooks that sleep 200 ms": sleepers("ten"),
+    "five context hooks, three hanging, 2 s timeout": untilPaused,
+    "the same, once the three are paused": after("paused"),
+    "the two healthy hooks alone": after("healthy"),
+  };
   report.table(
     ["", "ms"],
-    [
-      ["no hook", sleepers.get("none")],
-      ["ten parallel hooks that sleep 200 ms", sleepers.get("ten")],
-      ["five context hooks, three hanging, 2 s timeout", untilPaused],
-      ["the same, once the three are paused", after.get("paused")],
-      ["the two healthy hooks alone", after.get("healthy")],
-    ].map(([name, ms]) => [name, ms.toFixed(1)]),
+    Object.entries(medians).map(([name, ms]) => [name, ms.toFixed(1)]),
   );
-  report.target("ten sleeping hooks, ms added", sleepers.get("ten") - sleepers.get("none"), 300);
+  report.target("ten sleeping hooks, ms added", sleepers("ten") - sleepers("none"), 300);
   report.target("three hanging hooks, ms", untilPaused, 2300);
-  report.target("paused ÷ healthy alone (level, within 5%)", after.get("paused") / after.get("healthy"), 1.05);
+  report.target("paused ÷ healthy alone (level, within 5%)", after("paused") / after("healthy"), 1.05);
 }
 
-/** What a full state folder costs a call that reads and writes its session. */
+/**
+ * What a full state folder costs a call that reads and writes its session.
+ * @param {number} runs
+ * @param {Report} report
+ */
 export function storedSessions(runs, report) {
+  /** @type {Entries} */
   const hooks = [TRIVIAL, { answer: { context: "note" }, retention: "session" }];
+  /** @param {Scratch} box */
   const storeSessions = ({ state, write }) => {
     for (let index = 0; index < 10_000; index++) {
       const name = index.toString(16).padStart(16, "0");
@@ -65,10 +85,10 @@ export function storedSessions(runs, report) {
     },
   }));
   interleave(fresh, 3);
-  const [empty, full] = interleave(fresh, runs).values();
+  const ms = interleave(fresh, runs);
   report.table(
     ["", "ms"],
-    [empty, full].map((ms, index) => [rows[index].name, ms.toFixed(1)]),
+    rows.map(({ name }) => [name, ms(name).toFixed(1)]),
   );
-  report.target("10,000 sessions ÷ none", full / empty, 1.1);
+  report.target("10,000 sessions ÷ none", ms("10,000 stored sessions") / ms("no stored session"), 1.1);
 }

@@ -5,6 +5,7 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { verify, printFigure } from "./report.js";
 import { codesOf, configured, fire, guard, storedLines, start, toolCall } from "./calls.js";
+/** @import { Readable } from "node:stream" */
 
 export async function run() {
   await withoutHome();
@@ -15,6 +16,7 @@ export async function run() {
 async function withoutHome() {
   const box = configured({ hooks: { PreToolUse: guard() } });
   const passwd = join(box.base, "passwd");
+  /** @param {string} home */
   const moveHome = (home) => {
     box.write(passwd, `root:x:0:0::${home}:/bin/sh\n`);
     if (userInfo().homedir !== home) throw new Error("The account's home cannot be replaced here.");
@@ -57,7 +59,9 @@ async function withoutHome() {
 async function withoutReader() {
   const large = { id: "large", command: `printf '{"data":"%0900000d"}' 0` };
   const box = configured({ hooks: { PreToolUse: [large, guard()] } });
+  /** @param {string} how */
   const redirected = (how) => ["bash", "--norc", "-c", `exec "$@" ${how}`, "bash"];
+  /** @type {Record<string, { wrapper?: string[], closeReader?: (stdout: Readable) => void }>} */
   const ways = {
     "stdout closed": { wrapper: redirected(">&-") },
     "stdout and stderr closed": { wrapper: redirected(">&- 2>&-") },
@@ -83,7 +87,7 @@ async function withoutReader() {
   }
   const log = storedLines(box);
   verify(
-    log.every(Boolean) && log.filter(({ type }) => type === "call").length === 10,
+    log.every(Boolean) && log.filter((line) => line?.type === "call").length === 10,
     "each such call is logged, and only that",
     log.length,
   );

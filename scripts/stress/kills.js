@@ -5,20 +5,29 @@ import { setTimeout } from "node:timers/promises";
 import { verify, printFigure, seconds } from "./report.js";
 import { configured, fire, guard, storedLines, responseOf, start, toolCall } from "./calls.js";
 import { remainingProcesses, until } from "./processes.js";
+/** @import { ConfigFile, HookConfig } from "../../src/generated/config.js" */
+/** @import { SectionOptions } from "./section.js" */
 
+/** @param {SectionOptions} options */
 export async function run({ small, random }) {
   await killAtRandom(small ? 40 : 400, random);
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) await interrupt(signal);
+  for (const signal of /** @type {const} */ (["SIGTERM", "SIGINT", "SIGHUP"])) await interrupt(signal);
 }
 
+/**
+ * @param {number} rounds
+ * @param {() => number} random
+ */
 async function killAtRandom(rounds, random) {
   // Each of these writes state: the session, the cache, a background slot.
+  /** @type {HookConfig[]} */
   const writers = [
     { id: "notes", command: "date +%N", retention: "session" },
     { id: "recall", command: "echo notes", cacheTtl: 60, fallback: "last-good" },
     { id: "once", command: "true", once: true },
     { id: "late", command: `echo '{"context":"late"}'`, execution: "non-blocking" },
   ];
+  /** @type {(round: number) => ConfigFile} */
   const global = (round) => ({
     hookSettings: { record: true, defaultTimeout: 60 + round },
     hooks: { UserPromptSubmit: writers },
@@ -55,7 +64,7 @@ async function killAtRandom(rounds, random) {
   }
   await remainingProcesses();
   const log = storedLines(box);
-  const logged = new Set(log.filter((line) => line?.type === "call").map(({ run_id }) => run_id));
+  const logged = new Set(log.filter((line) => line?.type === "call").map((line) => line?.run_id));
   verify(
     answered.every((id) => logged.has(id)),
     "every call after a kill is logged",
@@ -71,7 +80,9 @@ async function killAtRandom(rounds, random) {
   );
 }
 
+/** @param {NodeJS.Signals} signal */
 async function interrupt(signal) {
+  /** @type {(id: string) => HookConfig} */
   const ignoresSignals = (id) => ({
     id,
     command: `trap '' TERM INT HUP; sleep 600 & touch ${id}; wait`,
@@ -81,6 +92,7 @@ async function interrupt(signal) {
   const box = configured({
     hooks: { PreToolUse: [ignoresSignals("one"), ignoresSignals("two"), { command: "touch later" }] },
   });
+  /** @param {string} name */
   const exists = (name) => existsSync(join(box.project, name));
   const times = [];
   for (const args of [[], ["--agent", "claude-code"]]) {

@@ -6,6 +6,9 @@ import { scratch } from "../scratch.js";
 import { verify, printFigure, seconds } from "./report.js";
 import { codesOf, configured, fire, guard, storedLines, toolCall } from "./calls.js";
 import { remainingProcesses, until } from "./processes.js";
+/** @import { HookConfig } from "../../src/generated/config.js" */
+/** @import { HookReport } from "../../src/generated/response.js" */
+/** @import { Call } from "./calls.js" */
 
 const MIB = 2 ** 20;
 const [CAP_MIB, QUICK_MS] = [384, 3000];
@@ -20,12 +23,21 @@ export async function run() {
   await backgroundHooks();
 }
 
+/**
+ * @param {string} name
+ * @param {Call} response
+ * @param {boolean} holds
+ */
 function verifyRefused(name, response, holds) {
   verify(holds, `${name} is refused`, response);
   verify(response.ms < QUICK_MS, `${name} is refused quickly`, response.ms);
   printFigure(name, seconds(response.ms), response.error?.code ?? codesOf(response).join(" and "));
 }
 
+/**
+ * @param {string} head
+ * @param {string} filler
+ */
 function endless(head, filler) {
   const chunk = Buffer.alloc(64 * 1024, filler);
   return Readable.from(
@@ -38,6 +50,7 @@ function endless(head, filler) {
 
 async function payloads() {
   const box = configured({ hooks: { PreToolUse: guard() } });
+  /** @param {number} depth */
   const nested = (depth) => `{"tool_input":${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}`;
   const overLimit = {
     "a payload of 64 MiB and a byte": `{"a":"${"x".repeat(64 * MIB - 7)}"}`,
@@ -57,6 +70,7 @@ async function payloads() {
 }
 
 async function outputs() {
+  /** @type {Record<string, [HookConfig, HookReport["status"]]>} */
   const overLimit = {
     "stdout of 16 MiB and a byte": [{ command: `head -c ${16 * MIB + 1} /dev/zero | tr '\\0' x` }, "failed"],
     "stdout that never ends": [{ command: "exec yes" }, "failed"],
@@ -74,7 +88,9 @@ async function outputs() {
 }
 
 async function configs() {
+  /** @param {number} index */
   const level = (index) => `a${index + 1}: &a${index + 1} [${`*a${index},`.repeat(9)}]`;
+  /** @type {Record<string, [file: string, content: string, size?: number]>} */
   const overLimit = {
     "a config of 1 MiB and a byte": ["config.yaml", "#".repeat(MIB + 1)],
     "a config of 4 GiB": ["config.json", "{}", 4096 * MIB],
@@ -95,8 +111,13 @@ async function configs() {
   }
 }
 
-/** Hooks that note their start and then wait, so that those running at once can be counted. */
+/**
+ * Hooks that note their start and then wait, so that those running at once can be counted.
+ * @param {number} count
+ * @param {HookConfig["execution"]} execution
+ */
 function waitingHooks(count, execution) {
+  /** @param {number} index */
   const command = (index) => `touch started-${index}; until [ -e ../go ]; do sleep 0.2; done`;
   const hooks = Array.from({ length: count }, (_, index) => ({ command: command(index), execution, timeout: 60 }));
   const box = configured({ hooks: { PreToolUse: hooks } });
@@ -119,6 +140,7 @@ async function parallelHooks() {
 async function backgroundHooks() {
   const { box, release } = waitingHooks(50, "non-blocking");
   const responses = await Promise.all([1, 2].map(() => fire(box, toolCall("ls"), CAPPED)));
+  /** @param {HookReport["status"]} status */
   const count = (status) => storedLines(box).filter((line) => line?.background && line.status === status).length;
   await until(() => count("skipped") >= 36);
   release();

@@ -2,10 +2,17 @@
 import { verify, printFigure, seconds } from "./report.js";
 import { configured, fire, guard, storedLines, start, toolCall } from "./calls.js";
 import { remainingProcesses } from "./processes.js";
+/** @import { HookConfig } from "../../src/generated/config.js" */
+/** @import { HookReport } from "../../src/generated/response.js" */
+/** @import { LogLine } from "./calls.js" */
+/** @import { SectionOptions } from "./section.js" */
 
 const [AT_ONCE, SESSIONS] = [32, 50];
 
-/** By tool name: the hook, and the status that it must get. */
+/**
+ * By tool name: the hook, and the status that it must get.
+ * @type {Record<string, [HookConfig, HookReport["status"]]>}
+ */
 const MISBEHAVIOURS = {
   Fine: [{ command: "cat >/dev/null", timeout: 60 }, "ok"],
   Crash: [{ command: "ulimit -c 0; kill -SEGV $$", timeout: 60 }, "failed"],
@@ -18,10 +25,19 @@ const MISBEHAVIOURS = {
   Background: [{ command: "trap '' TERM; sleep 600", execution: "non-blocking" }, "background"],
 };
 
+/** @param {SectionOptions} options */
 export async function run({ small }) {
   const total = small ? 270 : 5000;
   const tools = Object.keys(MISBEHAVIOURS);
-  const hooks = tools.map((id) => ({ id, matcher: id, execution: "parallel", timeout: 0.5, ...MISBEHAVIOURS[id][0] }));
+  /** @type {HookConfig[]} */
+  const hooks = Object.entries(MISBEHAVIOURS).map(([id, [hook]]) => ({
+    id,
+    matcher: id,
+    execution: "parallel",
+    timeout: 0.5,
+    ...hook,
+  }));
+  /** @type {HookConfig} */
   const sequence = {
     id: "sequence",
     command: `sed -E 's/.*"sequence":([0-9]+).*/{"data":\\1}/'`,
@@ -33,10 +49,14 @@ export async function run({ small }) {
     { hooks: { PreToolUse: { ...guard(), execution: "parallel" } } },
   );
 
-  const [times, places] = [[], new Set()];
+  /** @type {number[]} */
+  const times = [];
+  /** @type {Set<string>} */
+  const sequenceNumbers = new Set();
   let [next, denials] = [0, 0];
+  /** @param {number} index */
   const callOnce = async (index) => {
-    const [tool_name, session_id] = [tools[index % tools.length], `session-${index % SESSIONS}`];
+    const [tool_name = "", session_id] = [tools[index % tools.length], `session-${index % SESSIONS}`];
     const reason = index % 4 === 0 ? `forbidden-${index}` : null;
     const response = await fire(box, toolCall(reason ?? "ls", { tool_name, session_id }));
     verify(
@@ -45,14 +65,14 @@ export async function run({ small }) {
       response,
     );
     const status = response.hooks.find(({ id }) => id === tool_name)?.status;
-    verify(status === MISBEHAVIOURS[tool_name][1], "a hook that misbehaves is reported as such", response);
+    verify(status === MISBEHAVIOURS[tool_name]?.[1], "a hook that misbehaves is reported as such", response);
     verify(
       response.warnings.every(({ hook }) => hook === tool_name),
       "nothing else is warned of",
       response.warnings,
     );
     if (response.decision === "deny") denials++;
-    places.add(`${session_id} ${response.data?.sequence}`);
+    sequenceNumbers.add(`${session_id} ${response.data?.sequence}`);
     times.push(response.ms);
   };
   const began = performance.now();
@@ -61,10 +81,11 @@ export async function run({ small }) {
   };
   await Promise.all(Array.from({ length: AT_ONCE }, caller));
   const elapsed = performance.now() - began;
-  verify(places.size === total, "no two calls of a session share a sequence number", places.size);
+  verify(sequenceNumbers.size === total, "no two calls of a session share a sequence number", sequenceNumbers.size);
 
   const left = await remainingProcesses();
   const [log, recordings] = [storedLines(box), storedLines(box, "recordings")];
+  /** @param {(line: LogLine) => unknown} test */
   const count = (test) => log.filter((line) => line && test(line)).length;
   const torn = [...log, ...recordings].filter((line) => !line).length;
   verify(torn === 0, "every log line and recording parses", torn);
@@ -76,11 +97,13 @@ export async function run({ small }) {
   );
   const background = [count(({ status }) => status === "background"), count((line) => line.background)];
   verify(background[0] === background[1], "every background hook's outcome is logged", background);
+  /** @type {{ calls: { count: number, denials: number } }} */
   const { calls } = JSON.parse((await start(box, ["stats", "--json"]).ended).stdout);
   verify(calls.count === total && calls.denials === denials, "stats agrees with the responses", calls);
 
   times.sort((a, b) => a - b);
-  const at = (share) => seconds(times[Math.ceil(share * total) - 1]);
+  /** @param {number} share */
+  const at = (share) => seconds(times[Math.ceil(share * total) - 1] ?? NaN);
   printFigure(
     `${total} calls, ${AT_ONCE} at a time, in ${SESSIONS} sessions`,
     seconds(elapsed),

@@ -7,6 +7,7 @@ import { scratch } from "../scratch.js";
 /** Each section, with the minutes after which it counts as hung. */
 const SECTIONS = { load: 20, kills: 10, state: 5, environment: 3, limits: 5, growth: 15, patterns: 5 };
 
+/** @type {{ only?: (keyof typeof SECTIONS)[], small?: boolean, seed: string }} */
 const { only, small, seed } = new Command("npm run stress --")
   .description("Put the built hookrun wrapper load and faults. It needs Linux, with unshare, mount and prlimit.")
   .option("--small", "fewer calls, kills and rounds")
@@ -30,17 +31,17 @@ process.on("SIGINT", () => {});
 const env = { PATH: process.env.PATH, HOME: process.env.HOME, TMPDIR: scratch().base };
 const runner = fileURLToPath(new URL("section.js", import.meta.url));
 const failed = [];
-for (const name of only ?? Object.keys(SECTIONS)) {
+for (const name of only ?? /** @type {(keyof typeof SECTIONS)[]} */ (Object.keys(SECTIONS))) {
   console.log(`\n${name}`);
   const args = [...isolated, process.execPath, runner, JSON.stringify({ name, small, seed })];
-  const bounds = { timeout: SECTIONS[name] * 60_000, killSignal: "SIGKILL" };
   const { status, signal, error } = spawnSync("unshare", args, {
     env,
     stdio: ["ignore", "inherit", "inherit"],
-    ...bounds,
+    timeout: SECTIONS[name] * 60_000,
+    killSignal: "SIGKILL",
   });
   if (signal === "SIGINT" || status === 130) process.exit(130);
-  if (error) console.log(`  FAILED: the section ends within ${SECTIONS[name]} minutes (${error.code})`);
+  if (error) console.log(`  FAILED: the section ends within ${SECTIONS[name]} minutes (${error.message})`);
   if (status !== 0) failed.push(name);
 }
 console.log(failed.length === 0 ? "\nEvery check passed." : `\nChecks failed in: ${failed.join(", ")}.`);

@@ -1,6 +1,7 @@
 // A pattern that backtracks for ever cannot outlast the deadline.
 import { verify, printFigure, seconds } from "./report.js";
 import { configured, fire } from "./calls.js";
+/** @import { HookConfig } from "../../src/generated/config.js" */
 
 const DEADLINE_MS = 500;
 /** For Node's start-up and the response. */
@@ -23,6 +24,7 @@ const FILTERS = {
 export async function run() {
   for (const [name, filter] of Object.entries(FILTERS)) {
     for (const count of [1, 100]) {
+      /** @type {HookConfig[]} */
       const hooks = Array.from({ length: count }, () => ({
         ...filter,
         command: "true",
@@ -34,7 +36,7 @@ export async function run() {
       verify(response.ms < DEADLINE_MS + SLACK_MS, `${name}: the deadline holds`, { count, ms: response.ms });
       const gaveUp =
         response.hooks.length === count &&
-        response.hooks.every(({ reason }) => /more than|deadline has passed|timed out/.test(reason));
+        response.hooks.every(({ reason = "" }) => /more than|deadline has passed|timed out/.test(reason));
       verify(gaveUp && response.decision === "deny", `${name}: a guard that could not judge denies`, response);
       printFigure(`${name} × ${count}, deadline ${DEADLINE_MS} ms`, seconds(response.ms));
     }

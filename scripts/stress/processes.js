@@ -1,13 +1,19 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 
-/** Waits until a check passes. Returns whether it did so in time. */
+/**
+ * Waits until a check passes. Returns whether it did so in time.
+ * @param {() => boolean} check
+ */
 export async function until(check, timeoutMs = 30_000) {
   for (const end = Date.now() + timeoutMs; !check(); await setTimeout(25)) if (Date.now() > end) return false;
   return true;
 }
 
-/** The commands that still run in this namespace, once background work has had its time. */
+/**
+ * The commands that still run in this namespace, once background work has had its time.
+ * @param {number} [timeoutMs]
+ */
 export async function remainingProcesses(timeoutMs) {
   await until(() => running().length === 0, timeoutMs);
   return running();

@@ -6,7 +6,13 @@ import { scratch } from "../scratch.js";
 import { verify, printFigure, seconds } from "./report.js";
 import { codesOf, configured, fire, guard, storedLines, start, toolCall } from "./calls.js";
 import { remainingProcesses } from "./processes.js";
+/** @import { ConfigFile } from "../../src/generated/config.js" */
+/** @import { Scratch } from "../scratch.js" */
+/** @import { SectionOptions } from "./section.js" */
 
+/** @typedef {(path: string, random: () => number) => unknown} Fault */
+
+/** @type {ConfigFile} */
 const GLOBAL = {
   hookSettings: { record: true, defaultTimeout: 60 },
   hooks: {
@@ -21,14 +27,21 @@ const GLOBAL = {
 };
 const WORKSPACE = { hooks: { PreToolUse: guard("local") } };
 
-const pathsBelow = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+/** @param {string} folder */
+const pathsBelow = (folder) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
+/** @type {(change: Fault) => Fault} */
 const eachFile = (change) => (folder, random) =>
   pathsBelow(folder)
     .filter((path) => statSync(path).isFile())
     .forEach((path) => change(path, random));
+/** @param {(bytes: Buffer, random: () => number) => string | Uint8Array} content */
 const rewrite = (content) => eachFile((path, random) => writeFileSync(path, content(readFileSync(path), random)));
 
-/** Each fault is applied to a state folder that has already been used. */
+/**
+ * Each fault is applied to a state folder that has already been used.
+ * @type {Record<string, Fault>}
+ */
 const FAULTS = {
   full: fill,
   "read-only": (folder) => execFileSync("mount", ["-o", "remount,bind,ro", folder]),
@@ -47,6 +60,7 @@ const FAULTS = {
   },
 };
 
+/** @param {SectionOptions} options */
 export async function run({ random }) {
   for (const [name, causeFault] of Object.entries(FAULTS)) {
     const box = scratch();
@@ -64,6 +78,7 @@ export async function run({ random }) {
   }
 }
 
+/** @param {Scratch} box */
 async function fireEachEvent(box) {
   const session = { session_id: "session" };
   const responses = {
@@ -77,6 +92,10 @@ async function fireEachEvent(box) {
   return responses;
 }
 
+/**
+ * @param {string} name
+ * @param {Scratch} box
+ */
 async function verifyUsable(name, box) {
   const responses = await fireEachEvent(box);
   const { local, global, harmless, prompt, stop } = responses;
@@ -104,7 +123,7 @@ async function verifyUsable(name, box) {
   for (const command of ["logs", "stats", "replay", "list", "validate"]) {
     const { code, stderr } = await start(box, [command], { input: "" }).ended;
     verify(
-      [0, 1].includes(code) && !/Internal error|\n +at /.test(stderr),
+      (code === 0 || code === 1) && !/Internal error|\n +at /.test(stderr),
       `${name}: ${command} works, or says why not`,
       stderr,
     );
@@ -119,14 +138,16 @@ async function verifyUsable(name, box) {
   );
 }
 
+/** @param {string} folder */
 function fill(folder) {
   try {
     writeFileSync(join(folder, "filler"), Buffer.alloc(2 ** 21));
   } catch (error) {
-    if (error.code !== "ENOSPC") throw error;
+    if (/** @type {NodeJS.ErrnoException} */ (error).code !== "ENOSPC") throw error;
   }
 }
 
+/** @param {Scratch} box */
 async function verifyRecovery(box) {
   rmSync(join(box.state, "filler"));
   const response = await fire(box, toolCall("local-2", { session_id: "session" }));
