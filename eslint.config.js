@@ -2,26 +2,28 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import ts from "typescript-eslint";
+import { importRules } from "./scripts/lint/imports.js";
 
-/** Imports point one way. Each folder of src/ may import itself, generated/ and the folders listed here. */
+const FOUNDATION = ["base", "generated", "protocol"];
+
+/** Imports point one way. Each folder of src/ may import itself and the folders listed here. */
 const MAY_IMPORT = {
-  protocol: [],
-  state: ["protocol"],
-  handlers: ["protocol"],
-  config: ["protocol", "state"],
-  engine: ["protocol", "state", "handlers", "config"],
-  agents: ["protocol", "state", "config"],
-  cli: ["protocol", "state", "handlers", "config", "engine", "agents"],
+  base: [],
+  protocol: ["base", "generated"],
+  state: FOUNDATION,
+  shell: FOUNDATION,
+  handlers: [...FOUNDATION, "shell"],
+  config: [...FOUNDATION, "shell", "state"],
+  engine: [...FOUNDATION, "shell", "state", "config", "handlers"],
+  agents: [...FOUNDATION, "shell", "state", "config", "engine"],
+  cli: [...FOUNDATION, "shell", "state", "config", "handlers", "engine", "agents"],
+  "index.ts": [...FOUNDATION, "engine"],
 };
 
-const importDirection = Object.entries(MAY_IMPORT).flatMap(([folder, allowed]) => {
-  const banned = Object.keys(MAY_IMPORT).filter((other) => other !== folder && !allowed.includes(other));
-  if (banned.length === 0) return [];
-  const source = `/^(\\.\\.\\u002F)+(${banned.join("|")})\\u002F/`;
-  const selector = `:matches(ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration)[source.value=${source}]`;
-  const message = `${folder}/ may import only: ${allowed.join(", ") || "itself"}.`;
-  return [{ files: [`src/${folder}/**`], rules: { "no-restricted-syntax": ["error", { selector, message }] } }];
-});
+const STAGES = ["layers", "select", "run", "respond", "report"].map((stage) => `engine/${stage}`);
+
+/** What differs between the calls that one process may serve. A call is handed these. */
+const PROCESS_GLOBALS = ["argv", "env", "cwd", "chdir", "stdin", "stdout", "stderr", "exit", "exitCode"];
 
 export default defineConfig(
   { ignores: ["dist", "src/generated", "fixtures/state-v1"] },
@@ -31,19 +33,22 @@ export default defineConfig(
     files: ["src/**/*.ts"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] },
+    plugins: { imports: { rules: importRules } },
+    rules: {
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "imports/direction": ["error", MAY_IMPORT],
+      "imports/one-entry": ["error", STAGES],
+      "imports/no-circle": "error",
+    },
   },
-  { files: ["test/**/*.ts"], extends: [ts.configs.recommended] },
-  importDirection,
+  { files: ["test/**/*.ts", "bridges/**/*.ts"], extends: [ts.configs.recommended] },
   {
-    // The engine is handed its environment and folder, so that one process can serve many calls at once.
-    files: ["src/{protocol,state,handlers,config,engine}/**"],
+    files: ["src/{base,protocol,state,shell,handlers,config,engine,agents,cli/fire}/**"],
+    // This file is a program of its own.
+    ignores: ["src/handlers/module/host.ts"],
     rules: {
       "no-console": "error",
-      "no-restricted-properties": [
-        "error",
-        ...["env", "cwd", "chdir"].map((property) => ({ object: "process", property })),
-      ],
+      "no-restricted-properties": ["error", ...PROCESS_GLOBALS.map((property) => ({ object: "process", property }))],
     },
   },
 );

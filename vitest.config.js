@@ -1,15 +1,20 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+/** What touches the parts of Node that differ between its versions: processes, streams, the network and the loader. */
+const SMOKE = ["handlers/*", "cli/fire/stdin", "cli/commands/exec", "engine/telemetry/*", "state/formats", "index"];
+
 export default defineConfig({
   test: {
     globalSetup: "test/support/build.ts",
+    reporters: ["default", "./test/support/skips.ts"],
     // A test mostly waits for the processes that it has started, so there is room for more workers than cores.
     maxWorkers: availableParallelism() + 1,
     // A choice of agents leaves some suites empty.
     passWithNoTests: "HOOKRUN_TEST_AGENTS" in process.env,
     projects: [
       { test: { name: "core", include: ["test/**/*.test.ts"], exclude: ["test/real-agents/**"], testTimeout: 60_000 } },
+      { test: { name: "smoke", include: SMOKE.map((name) => `test/${name}.test.ts`), testTimeout: 60_000 } },
       {
         test: {
           name: "agents",

@@ -36,7 +36,9 @@ function hashOfInputs() {
 async function buildAll() {
   rmSync(dist, { recursive: true, force: true });
   const bundles = [await buildCommandLine(), await buildModuleHost(), await buildLibrary()];
-  const modules = bundles.flatMap(({ output }) => output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])));
+  const modules = bundles.flatMap(({ output }) =>
+    output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),
+  );
   writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), licenceNotices(modules));
   (await import("./build/published-types.js")).writePublishedTypes(root, join(dist, "types"));
   writeFileSync(stamp, buildId);
@@ -90,7 +92,10 @@ async function buildCommandLine() {
 
 /** Node loads this file itself, so its `import()` of a user's module is a real one. */
 function buildModuleHost() {
-  return bundle({ input: "src/handlers/module/host.ts", output: { file: join(dist, "module-host.cjs"), format: "cjs" } });
+  return bundle({
+    input: "src/handlers/module/host.ts",
+    output: { file: join(dist, "module-host.cjs"), format: "cjs" },
+  });
 }
 
 function buildLibrary() {

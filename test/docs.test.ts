@@ -23,33 +23,36 @@ const anchorsOf = (text) =>
 describe.each(PAGES)("%s", (page) => {
   const text = readFileSync(join(ROOT, page), "utf8");
 
-  test.runIf(blocks(text, "yaml").length > 0)("its configs are valid", async () => {
-    for (const config of blocks(text, "yaml")) {
+  if (blocks(text, "yaml").length > 0)
+    test("its configs are valid", async () => {
+      for (const config of blocks(text, "yaml")) {
+        const box = sandbox();
+        expectValid("config", load(config));
+        box.write(".hookrun/config.yaml", config);
+        const { problems } = JSON.parse((await box.run(["validate", "--json"])).stdout);
+        // An example may name the reader's own scripts and plugins.
+        expect(
+          problems.filter(({ message }) => !message.includes("does not exist")),
+          config,
+        ).toEqual([]);
+      }
+    });
+
+  if (blocks(text, "sh").length > 0)
+    test("its commands run", async () => {
       const box = sandbox();
-      expectValid("config", load(config));
-      box.write(".hookrun/config.yaml", config);
-      const { problems } = JSON.parse((await box.run(["validate", "--json"])).stdout);
-      // An example may name the reader's own scripts and plugins.
-      expect(
-        problems.filter(({ message }) => !message.includes("does not exist")),
-        config,
-      ).toEqual([]);
-    }
-  });
+      for (const script of blocks(text, "sh"))
+        expect(await box.shell(`set -e\n${script}`), script).toMatchObject({ exitCode: 0 });
+    });
 
-  test.runIf(blocks(text, "sh").length > 0)("its commands run", async () => {
-    const box = sandbox();
-    for (const script of blocks(text, "sh"))
-      expect(await box.shell(`set -e\n${script}`), script).toMatchObject({ exitCode: 0 });
-  });
-
-  test.runIf(/\]\((?!http)/.test(text))("its links lead somewhere", () => {
-    for (const [link, path, anchor] of text.matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
-      const target = join(ROOT, path ? join(dirname(page), path) : page);
-      expect(existsSync(target), link).toBe(true);
-      if (anchor) expect(anchorsOf(readFileSync(target, "utf8")), link).toContain(anchor);
-    }
-  });
+  if (/\]\((?!http)/.test(text))
+    test("its links lead somewhere", () => {
+      for (const [link, path, anchor] of text.matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
+        const target = join(ROOT, path ? join(dirname(page), path) : page);
+        expect(existsSync(target), link).toBe(true);
+        if (anchor) expect(anchorsOf(readFileSync(target, "utf8")), link).toContain(anchor);
+      }
+    });
 });
 
 test("the protocol page's response fits the schema", () => {

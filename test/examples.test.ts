@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { lacks } from "./support/programs.js";
 import { ROOT, sandbox, texts } from "./support/sandbox.js";
 
 async function example(name) {
@@ -30,7 +31,7 @@ test("the knowledge base gives its conventions, and what a prompt names", async 
   expect(JSON.parse(found).entities).toMatchObject([{ name: "billing" }]);
 });
 
-test("the Python agent applies denials, rewrites, overrides and context", async () => {
+test.skipIf(lacks("python3"))("the Python agent applies denials, rewrites, overrides and context", async () => {
   const box = await example("python-agent");
   const { stdout, stderr } = await box.exec("python3", ["agent.py", "date; rm agent.py; echo sk-123; false"]);
   expect(stderr).toBe("");

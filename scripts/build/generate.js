@@ -1,5 +1,5 @@
 // Turns schemas/ into src/generated/: the wire types, and validators that need no ajv at run time.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
@@ -33,9 +33,9 @@ export async function generate(root) {
   for (const name of NAMES) {
     const read = () => JSON.parse(readFileSync(join(from, `${name}.schema.json`), "utf8"));
     const options = { cwd: from, bannerComment: "", format: false, ignoreMinAndMaxItems: true };
-    writeFileSync(join(to, `${name}.ts`), await compile(read(), name, options));
+    writeIfChanged(join(to, `${name}.ts`), await compile(read(), name, options));
     const types = VALIDATED[name];
- if (types) writeFileSync(join(to, `validate-${name}.ts`), validators(name, read(), types));
+    if (types) writeIfChanged(join(to, `validate-${name}.ts`), validators(name, read(), types));
   }
 }
 
@@ -71,4 +71,13 @@ function validators(name, schema, types) {
     ...types.map((type) => `export const is${type}: Validator<wire.${type}> = check${type};`),
     ...fields,
   ].join("\n");
+}
+
+/**
+ * A linter or a test may be reading the file while an up-to-date build runs beside it.
+ * @param {string} file
+ * @param {string} text
+ */
+function writeIfChanged(file, text) {
+  if (!existsSync(file) || readFileSync(file, "utf8") !== text) writeFileSync(file, text);
 }

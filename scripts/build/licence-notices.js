@@ -15,9 +15,12 @@ export function licenceNotices(modules) {
 
 /** @param {string} folder */
 function noticeOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const { name, version, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   if (files.length === 0 && !license) throw new Error(`${name} states no licence, so it cannot be bundled.`);
   const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
+  const holder = author ? `By ${author.name ?? author}. ` : "";
+  if (texts.length === 0)
+    texts.push(`${holder}It ships no licence file; the terms are at https://spdx.org/licenses/${license}.`);
   return [`${name} ${version}${license ? ` (${license})` : ""}`, ...texts].join("\n\n");
 }

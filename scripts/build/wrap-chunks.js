@@ -15,7 +15,7 @@ export function wrapChunks(buildId) {
     generateBundle(_, bundle) {
       // The bundler's few helpers go into each chunk that uses them, which spares every call a file.
       const runtime = bundle[HELPERS];
- if (runtime?.type !== "chunk") this.error(`The bundler no longer makes ${HELPERS}.`);
+      if (runtime?.type !== "chunk") this.error(`The bundler no longer makes ${HELPERS}.`);
       const helpers = `((exports) => {${runtime.code}\nreturn exports})({})`;
       delete bundle[HELPERS];
       for (const chunk of Object.values(bundle).filter((file) => file.type === "chunk")) {

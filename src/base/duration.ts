@@ -1,3 +1,6 @@
+/** The longest delay that a Node timer can hold. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 export const formatDuration = (milliseconds: number): string =>
   milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${Number((milliseconds / 1000).toFixed(2))} s`;
 

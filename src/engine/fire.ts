@@ -2,8 +2,7 @@ import { createResponse, type Response } from "../protocol/response.js";
 import { isDisabled, startCall, type Call, type CallRequest, type CallResult } from "./call.js";
 import { loadLayers } from "./layers/index.js";
 import { report, type ReportProblems } from "./report/index.js";
-import { respond, respondToError, respondWhileDisabled } from "./respond/index.js";
-import type { MergedOutcomes } from "./respond/merge.js";
+import { respond, respondToError, respondWhileDisabled, type MergedOutcomes } from "./respond/index.js";
 import { runHooks } from "./run/index.js";
 import { selectHooks } from "./select/index.js";
 

@@ -1,3 +1,5 @@
+import { MAX_TIMER_MS } from "../base/duration.js";
+
 export const MIB = 1024 * 1024;
 
 export const LIMITS = {
@@ -7,8 +9,7 @@ export const LIMITS = {
   configBytes: MIB,
   parallelHooks: 32,
   backgroundHooks: 64,
-  /** The longest delay that a Node timer can hold. */
-  durationMs: 2 ** 31 - 1,
+  durationMs: MAX_TIMER_MS,
 } as const;
 
 /** Whether a value nests past the limit. Such a value can overflow the stack of whatever serialises it. */

@@ -4,7 +4,7 @@ import { loadAdapters } from "../../src/agents/registry.js";
 import { agentResponseOf, translate } from "../../src/agents/translate.js";
 import { eventNamed, misspeltEvent } from "../../src/protocol/events.js";
 import { checkPayload } from "../../src/protocol/payload.js";
-import { emptyResponse } from "../../src/protocol/response.js";
+import { createResponse } from "../../src/protocol/response.js";
 import { samplePayload } from "../support/sandbox.js";
 import { AGENTS, refusalIn, samplesOf, SHELL_CALLS, withAnswer } from "./support.js";
 
@@ -18,11 +18,11 @@ const decode = (agent, native, payload, env = {}) =>
     installed: false,
   });
 
-function encode(agent, native, raw, response, notice = undefined) {
+function encode(agent, native, raw, fields, notice = undefined) {
   const translated = decode(agent, native, raw);
-  const verdict = agentResponseOf({ ...emptyResponse(native), ...response }, translated);
-  const occasion = { native: translated.native, event: translated.wire.event ?? native, raw };
-  return withAnswer(adapterNamed(agent).encode({ ...verdict, notice }, occasion));
+  const response = agentResponseOf(createResponse(native, fields), translated);
+  const answered = { native: translated.native, event: translated.agentEvent.event ?? native, raw };
+  return withAnswer(adapterNamed(agent).encode({ ...response, notice }, answered));
 }
 
 const KEYS = { Bash: ["command"], Read: ["file_path"], Write: ["file_path", "content"], Edit: ["file_path"] };
@@ -47,12 +47,12 @@ describe.each(AGENTS)("%s", (agent) => {
   test.each(samplesOf(agent))("$name", ({ name, native, payload: sample }) => {
     // opencode's bridge lists the MCP servers.
     const raw = agent === "opencode" ? { ...sample, bridge: { mcp_servers: ["demo"] } } : sample;
-    const { payload, parts, wire, event = wire.event ?? native, restore } = decode(agent, native, raw);
+    const { payload, parts, agentEvent, event = agentEvent.event ?? native, restore } = decode(agent, native, raw);
     expect(misspeltEvent(native)).toBeUndefined();
-    expect(eventNamed(native).name).toBe(wire.event ?? native);
+    expect(eventNamed(native).name).toBe(agentEvent.event ?? native);
     expect(checkPayload(payload).cwd).toMatch(/^\//);
     expect(JSON.stringify(payload)).not.toContain("dummy");
-    if (wire.event && agent !== "pi" && !name.endsWith(".v1")) expect(payload.session_id).toBeTruthy();
+    if (agentEvent.event && agent !== "pi" && !name.endsWith(".v1")) expect(payload.session_id).toBeTruthy();
 
     const isToolEvent = eventNamed(event).matches === "tool_name" && !eventNamed(event).custom;
     for (const { tool_name, tool_input } of isToolEvent ? (parts ?? [payload]) : []) {
@@ -63,7 +63,7 @@ describe.each(AGENTS)("%s", (agent) => {
     if (event === "after-tool-call") expect(payload.tool_response).toBeDefined();
     if (event === "tool-error") expect(payload.error).toBeTruthy();
     if (event === "user-prompt-submit") expect(payload.prompt).toBeTypeOf("string");
-    if (event === "before-tool-call" && wire.can.includes("tool_input")) {
+    if (event === "before-tool-call" && agentEvent.can.includes("tool_input")) {
       const again = JSON.stringify(
         encode(agent, native, raw, { overrides: { tool_input: payload.tool_input } }).answer,
       );
@@ -75,10 +75,11 @@ describe.each(AGENTS)("%s", (agent) => {
     expect(silent.stdout).not.toMatch(/allow|deny|block|null|false/);
     const said = ({ stdout, stderr = "" }) => stdout + stderr;
     const context = [{ hook: "h", scope: "global", retention: "turn", text: "Some context" }];
-    if (wire.can.includes("context")) expect(encode(agent, native, raw, { context }).stdout).toContain("Some context");
-    if (wire.can.includes("tell")) expect(said(encode(agent, native, raw, {}, "A notice"))).toContain("A notice");
+    if (agentEvent.can.includes("context"))
+      expect(encode(agent, native, raw, { context }).stdout).toContain("Some context");
+    if (agentEvent.can.includes("tell")) expect(said(encode(agent, native, raw, {}, "A notice"))).toContain("A notice");
     const denial = said(encode(agent, native, raw, { decision: "deny", reason: "A reason" }));
-    expect(denial.includes("A reason")).toBe(wire.can.includes("deny"));
+    expect(denial.includes("A reason")).toBe(agentEvent.can.includes("deny"));
   });
 
   test("a denial blocks, whatever comes with it", () => {

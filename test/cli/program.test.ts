@@ -1,5 +1,5 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { lacks } from "../support/programs.js";
 import { sandbox } from "../support/sandbox.js";
 import { terminal } from "../support/tmux.js";
 
@@ -50,7 +50,7 @@ for (const [shell, start, load] of [
   ["zsh", "zsh -f", 'eval "$(hookrun completion zsh)"'],
   ["fish", "fish --no-config", "hookrun completion fish | source"],
 ]) {
-  test.skipIf(spawnSync(shell, ["--version"]).error)(`Tab completes in a real ${shell}`, async () => {
+  test.skipIf(lacks("tmux", shell))(`Tab completes in a real ${shell}`, async () => {
     const box = sandbox();
     box.write("saved-payload.json", {});
     const term = terminal(box, start);

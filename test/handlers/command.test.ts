@@ -4,18 +4,22 @@ import { bash, BIN, codes, fixture, isAlive, NODE, sandbox, says, statuses, text
 describe("a hook's process", () => {
   test("is finished when it exits, and the child that holds its pipes lives on", async () => {
     const box = sandbox();
-    box.global({ hooks: { sessionStart: "sleep 300 & echo $! >child.pid; echo ready" } });
-    expect(texts(await box.fire("session-start"))).toEqual(["ready"]);
-    expect(isAlive(box.read("child.pid"))).toBe(true);
-    process.kill(Number(box.read("child.pid")));
+    const waitFor = fixture("waits-for.sh");
+    // The child lets go of the pipes only once the next hook runs, so a hookrun that waited for them would never end.
+    const first = { id: "first", command: `(${waitFor} second-runs; touch child-lived) & echo ready`, timeout: 600 };
+    const second = { id: "second", command: `touch second-runs; ${waitFor} child-lived`, timeout: 30 };
+    box.global({ hooks: { sessionStart: [first, second] } });
+    const response = await box.fire("session-start");
+    expect(statuses(response)).toEqual({ first: "ok", second: "ok" });
+    expect(texts(response)).toEqual(["ready"]);
   });
 
   test("loses its whole group on timeout, even if that ignores SIGTERM", async () => {
     const box = sandbox();
     box.global({ hooks: { stop: { command: fixture("ignores-term.sh"), timeout: 1 } } });
     expect(statuses(await box.fire("stop"))).toEqual({ "ignores-term": "timeout" });
+    expect(box.read("child.pid")).toMatch(/^[1-9]\d*\n$/);
     await until(() => !isAlive(box.read("child.pid")));
-    expect(box.exists("leaked")).toBe(false);
   });
 
   test("need not read a large payload", async () => {

@@ -1,6 +1,7 @@
 import { readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { lacks } from "../support/programs.js";
 import { bash, ROOT, sandbox, texts, until } from "../support/sandbox.js";
 import { terminal } from "../support/tmux.js";
 
@@ -107,7 +108,7 @@ test("audit-log keeps a refused call too, privately, and no file content", async
   expect(statSync(file()).mode & 0o777).toBe(0o600);
 });
 
-test("tmux-status draws the subagents in a real status line, and clears them", async () => {
+test.skipIf(lacks("tmux"))("tmux-status draws the subagents in a real status line, and clears them", async () => {
   const box = await withRecipe("tmux-status");
   const inner = terminal(box, "true", { name: "inner" });
   const outer = terminal(box, `TMUX= tmux -u -S '${inner.socket}' attach`, { columns: 160 });

@@ -1,29 +1,18 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { bash, codes, ROOT, samplePayload, sandbox, statuses, texts } from "../support/sandbox.js";
+import { describe, expect, test } from "vitest";
+import { AREA_NAMES } from "../../src/state/areas.js";
+import { bash, codes, samplePayload, sandbox, statuses, texts } from "../support/sandbox.js";
+import { FIXTURE, relocateFixture, STATE } from "./relocate.js";
 
-/** Records are keyed by real paths, so the fixture opens only where it was written. On macOS that path is a link. */
-const BASE = "/tmp/hookrun-state-v1";
-const project = join(BASE, "project");
-const there = { cwd: project, env: { HOME: join(BASE, "home") } };
-
+/** A sandbox whose home and project are the fixture's. */
 function stored() {
-  const remove = () => rmSync(BASE, { recursive: true, force: true, maxRetries: 10 });
-  remove();
-  onTestFinished(remove);
-  cpSync(join(ROOT, "fixtures", "state-v1"), BASE, { recursive: true });
   const box = sandbox();
-  return {
-    fire: (event, payload) => box.fire(event, payload, there),
-    run: (args, input = "") => box.run(args, { ...there, input }),
-    shell: (script, input) => box.shell(script, { ...there, input }),
-    write: (name, content) => box.write(join(project, name), content),
-    read: (name) => readFileSync(join(project, name), "utf8"),
-  };
+  relocateFixture(box.base);
+  return box;
 }
 
-describe.runIf(process.platform === "linux")("what version 1 stored", () => {
+describe("what version 1 stored", () => {
   test("trust holds for a script, a module and a plugin", async () => {
     const { fire } = stored();
     const responses = [
@@ -70,7 +59,7 @@ describe.runIf(process.platform === "linux")("what version 1 stored", () => {
   });
 
   test("an installed entry still blocks, and uninstall restores the files", async () => {
-    const { run, shell, read } = stored();
+    const { run, shell, read, exists, project } = stored();
     const [{ command }] = JSON.parse(read(".claude/settings.json")).hooks.PreToolUse[0].hooks;
     const payload = {
       ...samplePayload("claude-code", "PreToolUse.shell"),
@@ -78,19 +67,25 @@ describe.runIf(process.platform === "linux")("what version 1 stored", () => {
       cwd: project,
       session_id: "three",
     };
-    const { stdout } = await shell(command, JSON.stringify(payload));
+    const { stdout } = await shell(command, { input: JSON.stringify(payload) });
     expect(JSON.parse(stdout).hookSpecificOutput.permissionDecision).toBe("deny");
 
     expect(await run(["uninstall", "claude-code", "pi", "--scope", "project"])).toMatchObject({ exitCode: 0 });
     expect(read(".claude/settings.json")).toBe('{\n    "model": "opus"\n}\n');
-    expect(existsSync(join(project, ".pi", "extensions", "hookrun.js"))).toBe(false);
+    expect(exists(".pi/extensions/hookrun.js")).toBe(false);
+  });
+
+  test("doctor finds no fault with the installed entries, and at most advises a newer bridge", async () => {
+    const { findings } = await stored().json(["doctor", "claude-code", "pi"]);
+    expect(findings.filter(({ level }) => level === "error")).toEqual([]);
+    expect(findings).toContainEqual(
+      expect.objectContaining({ level: "warning", fix: "Run `hookrun install pi --scope project`." }),
+    );
   });
 });
 
 test("the fixture has a record of every format", () => {
-  const declared = readdirSync(join(ROOT, "src"), { recursive: true })
-    .filter((name) => name.endsWith(".ts"))
-    .flatMap((name) => [...readFileSync(join(ROOT, "src", name), "utf8").matchAll(/(?:area:|AREA =) "([\w-]+)"/g)])
-    .map(([, area]) => area);
-  expect(readdirSync(join(ROOT, "fixtures/state-v1/home/.local/state/hookrun")).sort()).toEqual(declared.sort());
+  // These two areas hold plain files, which have no format.
+  const withFormat = AREA_NAMES.filter((name) => name !== "overflow" && name !== "plugin-data");
+  expect(readdirSync(join(FIXTURE, STATE)).sort()).toEqual(withFormat.sort());
 });

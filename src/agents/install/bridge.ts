@@ -26,3 +26,9 @@ export function bridgeSource({ adapter, scope }: Install, deadline = deadlineSec
     .replace("INSTALL = {}", () => `INSTALL = ${JSON.stringify(facts, null, 2)}`);
   return `// ${GENERATED_MARK}\n${client}${read(adapter.name).replace(/^import .*\n/, "")}`;
 }
+
+/** Whether two versions of a bridge differ only in their code, and so call the same hookrun on the same events. */
+export function isSameInstall(before = "", after = ""): boolean {
+  const [installed, current] = [before, after].map((source) => /INSTALL = \{\n[^]*?\n\}/.exec(source)?.[0]);
+  return installed !== undefined && installed === current;
+}

@@ -1,5 +1,4 @@
 import { evaluate, parse, type AnyNode, type DocumentNode, type Token, type ValueNode } from "@humanwhocodes/momoa";
-import { messageOf } from "../../base/errors.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { keyOf } from "../parse/json5.js";
 import { lineStart, splice } from "./splice.js";
@@ -112,19 +111,13 @@ export class JsonText {
         "config",
         `${this.file}:${line}:${column}  ${found}. The file is left as it is; correct it and try again.`,
       );
+    const text = this.text.replace(/^\uFEFF/, " ");
     let document: DocumentNode;
     try {
-      document = parse(this.text.replace(/^\uFEFF/, " "), { mode: this.dialect, tokens: true });
+      document = parse(text, { mode: this.dialect, tokens: true });
     } catch (error) {
       const place = error as { line?: number; column?: number; offset?: number };
-      const isComment = this.dialect === "json" && /^\/[/*]/.test(this.text.slice(place.offset));
-      const complaint = messageOf(error).replace(/( found)?\.? \(\d+:\d+\)$/, "");
-      throw refusal(
-        place,
-        isComment
-          ? "has a comment, over which the agent ignores every hook in the file"
-          : `is not valid JSON (${complaint})`,
-      );
+      throw refusal(place, describeError(text, place.offset ?? 0, this.dialect));
     }
     if (document.body.type !== "Object") throw refusal({}, "does not hold a JSON object");
     return document;
@@ -174,3 +167,20 @@ const endOf = ({ loc }: AnyNode | Token): number => loc.end.offset;
 const isComma = ({ type }: Token): boolean => type === "Comma";
 const childrenOf = (node: ValueNode): AnyNode[] =>
   node.type === "Object" ? node.members : node.type === "Array" ? node.elements : [];
+
+function describeError(text: string, offset: number, dialect: JsonDialect): string {
+  if (dialect === "json" && /^\/[/*]/.test(text.slice(offset)))
+    return "has a comment, over which the agent ignores every hook in the file";
+  if (offset >= text.trimEnd().length) return "is not valid JSON (it ends too early)";
+  const lacksComma = errorOffsetIn(splice(text, offset, offset, ","), dialect) > offset + 1;
+  return `is not valid JSON (${lacksComma ? "comma expected" : `unexpected ${JSON.stringify(text[offset])}`})`;
+}
+
+function errorOffsetIn(text: string, mode: JsonDialect): number {
+  try {
+    parse(text, { mode });
+    return Infinity;
+  } catch (error) {
+    return (error as { offset?: number }).offset ?? 0;
+  }
+}

@@ -7,6 +7,7 @@ import { configFolder } from "../../state/folders.js";
 import type { Store } from "../../state/store.js";
 import { packageHasConfig } from "../parse/read-text.js";
 import { TRUST } from "../trust/record.js";
+import { CONFIG_NAMES, RC_NAMES, WORKSPACE_PLACES } from "./file-names.js";
 import { ancestry, type Folder } from "./repository.js";
 
 /** Where a layer comes from. */
@@ -36,11 +37,6 @@ export interface ConfigLocation {
   /** Replaces all discovery. */
   configFile?: string;
 }
-
-export const CONFIG_NAMES = ["json", "json5", "jsonc", "yaml", "yml"].map((extension) => `config.${extension}`);
-export const RC_NAMES = [".hookrunrc", ".hookrunrc.json", ".hookrunrc.yaml", ".hookrunrc.yml"];
-
-const WORKSPACE_PLACES = [...CONFIG_NAMES.map((name) => `.hookrun/${name}`), ...RC_NAMES, "package.json"];
 
 /**
  * The layers of a location in order, global first, and the project folder. This runs on every call, so it only lists

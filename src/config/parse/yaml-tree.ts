@@ -44,15 +44,13 @@ export function parseYamlTree(text: string): YamlNode | undefined {
       const lastEnd = isCollection && !isFlow ? children.findLast((child) => child.end > child.start)?.end : undefined;
       const end = lastEnd ?? text.slice(0, state.position).trimEnd().length;
       const isEmpty = kind === null && value === null && text[start] !== "*";
-      open
-        .at(-1)
-        ?.children.push({
-          kind,
-          value,
-          isFlow,
-          children,
-          ...(isEmpty ? { start: offset, end: offset } : { start, end }),
-        });
+      open.at(-1)?.children.push({
+        kind,
+        value,
+        isFlow,
+        children,
+        ...(isEmpty ? { start: offset, end: offset } : { start, end }),
+      });
     },
   });
   return open[0]?.children[0];

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isObject, tryParse, type JsonObject } from "../../base/json.js";
-import { CONFIG_NAMES, RC_NAMES } from "../find/discover.js";
+import { CONFIG_NAMES, RC_NAMES } from "../find/file-names.js";
 import { readTextFile } from "../parse/read-text.js";
 import { readModule, type PresumedHandlers } from "./module-source.js";
 

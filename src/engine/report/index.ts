@@ -7,7 +7,7 @@ import { claimDailyPruning } from "../../state/prune.js";
 import type { Call } from "../call.js";
 import type { Layers } from "../layers/index.js";
 import { callEntry, hookEntry, lineContext } from "../log-entries.js";
-import type { MergedOutcomes } from "../respond/merge.js";
+import type { MergedOutcomes } from "../respond/index.js";
 
 /** What went wrong while a call was reported. The response tells of it, but it never changes the decision. */
 export interface ReportProblems {

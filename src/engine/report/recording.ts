@@ -3,7 +3,7 @@ import { writeRecording } from "../../state/recordings.js";
 import type { Call } from "../call.js";
 import { hookChainOf } from "../filters/caller.js";
 import type { Layers } from "../layers/index.js";
-import type { MergedOutcomes } from "../respond/merge.js";
+import type { MergedOutcomes } from "../respond/index.js";
 
 /** Keeps a call for `replay`. A cancelled call is left out, and so is one made by a hook, which its replay will make again. */
 export function recordCall(

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { lacks } from "../../support/programs.js";
 import { BIN, NODE, sandbox, until } from "../../support/sandbox.js";
 
 const record = (name) => ({ command: `cat > ${name}.json`, timeout: 30 });
@@ -51,7 +52,7 @@ test.each([
   expect(box.exists("ran")).toBe(false);
 });
 
-test.each([
+test.skipIf(lacks("python3")).each([
   ["y", true],
   ["n", false],
 ])("on a terminal, the answer %s to an ask", async (answer, runs) => {

@@ -1,5 +1,6 @@
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
+import { lacks } from "../../support/programs.js";
 import { fixture, sandbox, says } from "../../support/sandbox.js";
 import { terminal } from "../../support/tmux.js";
 
@@ -11,17 +12,20 @@ const HOOKS = {
   ],
 };
 
-test("fire at a terminal uses a sample, keeps stdout JSON, and shows what each hook said", async () => {
-  const box = sandbox();
-  box.global({ hooks: HOOKS });
-  const screen = await terminal(box, "hookrun fire PreToolUse --set tool_input.command=banned > out").ended();
-  expect(JSON.parse(box.read("out"))).toMatchObject({ decision: "deny" });
-  expect(screen).toMatch(/^before-tool-call +deny: refuse the tool.*\n +Not that one\n +sample +.*"banned"/);
-  expect(screen).toMatch(/notes +ok +.*█.*\n +context +Mind the gap\n +stderr +debug \\u001b\[2J\n/);
-  expect(screen).toMatch(/edits +skipped +matcher Write does not match\n +guard +deny[^]*\[exit 2\]/);
-});
+test.skipIf(lacks("tmux"))(
+  "fire at a terminal uses a sample, keeps stdout JSON, and shows what each hook said",
+  async () => {
+    const box = sandbox();
+    box.global({ hooks: HOOKS });
+    const screen = await terminal(box, "hookrun fire PreToolUse --set tool_input.command=banned > out").ended();
+    expect(JSON.parse(box.read("out"))).toMatchObject({ decision: "deny" });
+    expect(screen).toMatch(/^before-tool-call +deny: refuse the tool.*\n +Not that one\n +sample +.*"banned"/);
+    expect(screen).toMatch(/notes +ok +.*█.*\n +context +Mind the gap\n +stderr +debug \\u001b\[2J\n/);
+    expect(screen).toMatch(/edits +skipped +matcher Write does not match\n +guard +deny[^]*\[exit 2\]/);
+  },
+);
 
-test("a slow hook is named while it runs, and that line is then cleared", async () => {
+test.skipIf(lacks("tmux"))("a slow hook is named while it runs, and that line is then cleared", async () => {
   const box = sandbox();
   box.global({ hooks: { stop: { id: "slow", command: `${fixture("waits-for.sh")} go`, timeout: 50 } } });
   const term = terminal(box, "hookrun fire stop > out");
@@ -30,7 +34,7 @@ test("a slow hook is named while it runs, and that line is then cleared", async 
   expect(await term.ended()).not.toContain("of 50 s");
 });
 
-test("--dry-run shows the plan, and --quiet only the response", async () => {
+test.skipIf(lacks("tmux"))("--dry-run shows the plan, and --quiet only the response", async () => {
   const box = sandbox();
   box.global({ hooks: HOOKS });
   const screen = await terminal(box, "hookrun fire PreToolUse --dry-run > out; hookrun fire stop -q > out").ended();
@@ -38,7 +42,7 @@ test("--dry-run shows the plan, and --quiet only the response", async () => {
   expect(screen).not.toContain("stop");
 });
 
-test("init offers to trust every later edit", async () => {
+test.skipIf(lacks("tmux"))("init offers to trust every later edit", async () => {
   const box = sandbox();
   const term = terminal(box, "hookrun init");
   await term.shows("[y/N]");
@@ -48,7 +52,7 @@ test("init offers to trust every later edit", async () => {
   expect(await box.fire("session-start")).toMatchObject({ context: [{ text: "edited" }], warnings: [] });
 });
 
-test("disable asks about a critical hook, and a bare Enter leaves it on", async () => {
+test.skipIf(lacks("tmux"))("disable asks about a critical hook, and a bare Enter leaves it on", async () => {
   const box = sandbox();
   box.global({ hooks: HOOKS });
   const term = terminal(box, "hookrun disable guard");
@@ -58,7 +62,7 @@ test("disable asks about a critical hook, and a bare Enter leaves it on", async 
   expect((await box.run(["list"])).stdout).not.toContain("switched off");
 });
 
-test("every view fits a narrow terminal, and has colour only without NO_COLOR", async () => {
+test.skipIf(lacks("tmux"))("every view fits a narrow terminal, and has colour only without NO_COLOR", async () => {
   const box = sandbox();
   box.global({ hooks: HOOKS });
   box.write(".hookrun/tests/a.json", { name: "a case that fails ".repeat(4), event: "stop", expect: { halt: true } });

@@ -1,4 +1,6 @@
 import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
+import fc from "fast-check";
+import { dump, load } from "js-yaml";
 import { expect, test } from "vitest";
 import { appendHooks, withHooks } from "../../../src/config/edit/add-hooks.js";
 import { sandbox } from "../../support/sandbox.js";
@@ -75,4 +77,33 @@ test("a saved config keeps its link, mode, byte order mark and line ends", async
   expect(box.read(real)).toBe("\uFEFFhooks:\r\n  stop:\r\n    - a.sh\r\n    - b.sh\r\n");
   expect(lstatSync(box.path("config.yaml")).isSymbolicLink()).toBe(true);
   expect(statSync(real).mode & 0o777).toBe(0o600);
+});
+
+test("any config, in any style of YAML or JSON, gains the hook and keeps its data and comments", async () => {
+  const command = fc.constantFrom("a.sh", "echo '#1': x", "one\n# two\n", "a, [b]");
+  const hook = fc.oneof(command, fc.record({ command, args: fc.array(command, { maxLength: 2 }) }));
+  const events = fc.dictionary(
+    fc.constantFrom("stop", "before-tool-call", "x"),
+    fc.oneof(hook, fc.array(hook, { maxLength: 2 }), fc.constant(null)),
+  );
+  const style = fc.record({
+    flowLevel: fc.integer({ min: -1, max: 3 }),
+    indent: fc.constantFrom(2, 4),
+    noArrayIndent: fc.boolean(),
+  });
+  const file = sandbox().write;
+  const property = fc.asyncProperty(events, fc.option(style), async (hooks, yamlStyle) => {
+    const data = { hooks, version: 1 };
+    const wanted = {
+      ...data,
+      hooks: { ...hooks, "before-tool-call": [...[hooks["before-tool-call"] ?? []].flat(), HOOK] },
+    };
+    const [name, before] = yamlStyle
+      ? ["a.yaml", `# top\n${dump(data, yamlStyle)}# end\n`]
+      : ["a.json", JSON.stringify(data, null, 2)];
+    const after = await withHooks(file(name, before), { "before-tool-call": [HOOK] });
+    expect(load(after)).toEqual(wanted);
+    if (yamlStyle) expect(after).toMatch(/^# top\n[^]*# end\n$/);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { lacks } from "../../support/programs.js";
 import { bash, codes, sandbox, says, statuses, texts } from "../../support/sandbox.js";
 
 async function fireWith(event, hooks, payload = bash("ls"), options = {}) {
@@ -111,7 +112,7 @@ describe("failures", () => {
     ["./g.sh", "#!/bin/sh\r\nexit 0\r\n", 0o755, "CRLF"],
     ["sh g.sh", "echo a\r\nexit 0\r\n", 0o644, "CRLF"],
     ["./g.sh", "#!/bin/sh\nexit 0\n", 0o644, "not executable"],
-    ["python3 absent.py", "", 0o644, "does not exist"],
+    ["sh absent.sh", "", 0o644, "does not exist"],
   ])("`%s` with %j is a failure that names its cause", async (command, script, mode, cause) => {
     const box = sandbox();
     box.write("g.sh", script, mode);
@@ -120,6 +121,13 @@ describe("failures", () => {
     expect(response).toMatchObject({
       decision: "none",
       warnings: [{ code: "launch", message: expect.stringContaining(cause) }],
+    });
+  });
+
+  test.skipIf(lacks("python3"))("Python's exit code 2 for a missing script is no denial", async () => {
+    expect(await fireWith("PreToolUse", "python3 absent.py")).toMatchObject({
+      decision: "none",
+      warnings: [{ code: "launch", message: expect.stringContaining("does not exist") }],
     });
   });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { bash, fixture, sandbox, says, statuses } from "../../support/sandbox.js";
+import { bash, fixture, sandbox, says, statuses, until } from "../../support/sandbox.js";
 
 const parallel = (id, command, more = {}) => ({ id, command, execution: "parallel", timeout: 30, ...more });
 const WAIT = fixture("waits-for.sh");
@@ -27,13 +27,20 @@ describe("order", () => {
     });
   });
 
-  test("at most 32 run at once, and the rest wait", async () => {
+  test("32 run at once, and each further one starts only when another has ended", async () => {
     const box = sandbox();
-    const hook = parallel("n", "touch run.$$; sleep 0.5; ls run.* | wc -l >>counts; rm run.$$");
-    box.global({ hooks: { stop: Array(40).fill(hook) } });
-    expect((await box.fire("stop")).stderr).toBe("");
-    const counts = box.read("counts").trim().split("\n").map(Number);
-    expect([counts.length, Math.max(...counts) <= 32]).toEqual([40, true]);
+    // Each hook notes how many had ended when it started, and then waits for the test to let it go.
+    const command = (n) => `set -- ended.*; [ -e "$1" ] || set --; echo $# >started.${n}; ${WAIT} go; touch ended.${n}`;
+    const numbers = [...Array(40).keys()];
+    box.global({ hooks: { stop: numbers.map((n) => parallel(`hook${n}`, command(n), { timeout: 50 })) } });
+    const fired = box.fire("stop");
+    const started = () => numbers.filter((n) => box.exists(`started.${n}`) && box.read(`started.${n}`));
+    await until(() => started().length >= 32);
+    box.write("go", "");
+    expect(Object.values(statuses(await fired))).toEqual(Array(40).fill("ok"));
+    const endedAtStart = numbers.map((n) => Number(box.read(`started.${n}`)));
+    expect(endedAtStart.slice(0, 32)).toEqual(Array(32).fill(0));
+    for (const n of numbers.slice(32)) expect(endedAtStart[n]).toBeGreaterThan(n - 32);
   });
 
   test.each([

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { abilityRows } from "../../../agents/abilities-table.js";
 import type { Adapter } from "../../../agents/adapter.js";
 import { runsIn } from "../../../agents/events.js";
+import { isSameInstall } from "../../../agents/install/bridge.js";
 import { isChange, planInstall } from "../../../agents/install/changes.js";
 import type { Install } from "../../../agents/install/setup.js";
 import { isPresent, setupOf } from "../../../agents/install/setups.js";
@@ -58,12 +59,12 @@ async function checkInstall(install: Install): Promise<Finding[]> {
   const subject = adapter.name;
   const findings = planInstall(keepingConnected(install), userStore(true))
     .filter(isChange)
-    .map(({ file }): Finding => ({
-      level: "error",
-      subject,
-      message: `${shortPath(file)} is out of date: it lacks an event, or names another copy of hookrun or Node.`,
-      fix: `Run \`${installLine(install)}\`.`,
-    }));
+    .map(({ file, before, after }): Finding => {
+      const [level, problem] = isSameInstall(before, after)
+        ? (["warning", "differs from the bridge of this release"] as const)
+        : (["error", "is out of date: it lacks an event, or names another copy of hookrun or Node"] as const);
+      return { level, subject, message: `${shortPath(file)} ${problem}.`, fix: `Run \`${installLine(install)}\`.` };
+    });
   if (
     scope === "project" &&
     !existsSync(join(projectDir, "node_modules", ".bin", "hookrun")) &&

@@ -1,0 +1,10 @@
+import { spawnSync } from "node:child_process";
+
+/** The programs beyond Node, git and a shell that some tests need, each with the flag that prints its version. */
+const OPTIONAL = { tmux: "-V", zsh: "--version", fish: "--version", python3: "--version" };
+
+/** For `test.skipIf`: whether one of these programs is not installed. */
+export const lacks = (...programs) =>
+  programs.some((program) => program in OPTIONAL && spawnSync(program, [OPTIONAL[program]]).status !== 0);
+
+export const missingPrograms = () => Object.keys(OPTIONAL).filter((program) => lacks(program));
