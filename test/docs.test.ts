@@ -9,7 +9,9 @@ const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `do
   name.endsWith(".md"),
 );
 
-/** Other YAML carries a title, and `console` marks a transcript: those blocks are not run. */
+/**
+ * The code blocks whose fence names only this language. Blocks with a title, and `console` transcripts, are not run.
+ */
 const blocks = (text, language) =>
   [...text.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm"))].map(([, body]) => body);
 const anchorsOf = (text) =>

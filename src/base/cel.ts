@@ -1,6 +1,6 @@
 import { Environment } from "@marcbachmann/cel-js";
 
-/** CEL as its specification has it, where a list may mix types; every payload field is a variable. */
+/** Follows the CEL specification in letting a list mix types. Any payload field can be read as a variable. */
 export const cel = new Environment({
   unlistedVariablesAreDyn: true,
   homogeneousAggregateLiterals: false,

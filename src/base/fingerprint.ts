@@ -1,7 +1,7 @@
 /**
- * A 64-bit name for a text, in hex: two FNV-1a style lanes. It names files and notices changes, where loading
- * node:crypto would add 2.5 ms to every call. It is not collision-proof, so trust never rests on it.
- * Stored state is found by it: it must not change.
+ * A 64-bit hash of a text, in hex, from two FNV-1a style lanes. It names files and detects changes without loading
+ * node:crypto, which would add 2.5 ms to every call. It is not collision-proof, so trust never rests on it. Stored
+ * state is looked up by this hash, so the algorithm must not change.
  */
 export function fingerprint(text: string): string {
   let [a, b] = [0x811c9dc5, 0x9e3779b9];

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-/** The known word that `word` is a slip of the hand for: one edit or swap away, or two edits for a long word. */
+/** The known word that `word` is probably a typo of: one edit or swap away, or two edits for a long word. */
 export function nearMiss(word: string, known: readonly string[]): string | undefined {
   const typed = word.toLowerCase();
   const close = known

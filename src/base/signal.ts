@@ -25,7 +25,7 @@ export class AbortTrigger implements Signal {
   }
 }
 
-/** For an API that takes nothing but the real thing. */
+/** Wraps a signal in a real AbortSignal, for an API that accepts nothing else. */
 export function abortSignalOf(signal: Signal): AbortSignal {
   const controller = new AbortController();
   if (signal.aborted) controller.abort();

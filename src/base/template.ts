@@ -3,8 +3,9 @@ import { isObject, type JsonObject } from "./json.js";
 const PLACEHOLDER = /\{\{\s*([\w-]+(?:\.[\w-]+)*)\s*\}\}/g;
 
 /**
- * Fills each `{{field.path}}` in the strings of a value from the payload. One that is a whole string keeps the type of
- * its field. A field that the payload lacks is left out or, within text, empty. What is filled in is not read again.
+ * Fills each `{{field.path}}` in the strings of a value from the payload. A placeholder that is the whole string keeps
+ * the type of its field. A field that the payload lacks is left out or, within text, is empty. Text that was filled in
+ * is not searched for further placeholders.
  */
 export function fillTemplate(template: unknown, payload: JsonObject): unknown {
   if (Array.isArray(template))

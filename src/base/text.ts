@@ -1,4 +1,4 @@
-/** Controls, and the marks that reorder or hide text: with them, a hook or a config could fake what is on the screen. */
+/** Control characters and marks that reorder or hide text, with which a hook or a config could fake terminal output. */
 const UNSAFE = /[\p{Cc}\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
 
 const visible = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -7,7 +7,7 @@ const visible = (character: string): string => `\\u${character.charCodeAt(0).toS
 export const escapeText = (text: string): string =>
   text.replace(UNSAFE, (found) => ("\n\t".includes(found) ? found : visible(found)));
 
-/** The same on one line. */
+/** Like `escapeText`, but the result is one line: a line break becomes `\n` and a tab becomes a space. */
 export const escapeLine = (text: string): string => escapeText(text).replaceAll("\n", "\\n").replaceAll("\t", " ");
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,7 +1,7 @@
 /** `${NAME}` and `${NAME:-default}`, as in an MCP config. */
 export const BRACED_VARIABLE = /\$\{(?<name>[A-Za-z_]\w*)(?::-(?<fallback>[^}]*))?\}/g;
 
-/** In a header, also `$NAME`. In an address that would catch parameters such as `$filter`. */
+/** Headers also take a bare `$NAME`. URLs do not, because it would match query parameters such as `$filter`. */
 export const HEADER_VARIABLE = new RegExp(`${BRACED_VARIABLE.source}|\\$(?<bare>[A-Za-z_]\\w*)`, "g");
 
 /** Replaces each variable of a text by what `valueOf` makes of its name and default. */

@@ -13,14 +13,14 @@ import { configInForce, type ConfigInForce, type TrustOptions } from "./trust/co
 
 export interface Layer extends LayerSource, ConfigInForce {
   settings: Settings;
-  /** Its own, then its plugins'. */
+  /** The layer's own hooks, followed by those of its plugins. */
   hooks: Hook[];
   plugins: Plugin[];
   /** The files, other than its config, that trust in this layer binds. */
   bound: string[];
 }
 
-/** All that is configured for one place. */
+/** Everything that is configured for one `ConfigLocation`. */
 export interface Config {
   layers: Layer[];
   /** The hooks of every layer and event, in order. */
@@ -32,7 +32,10 @@ export interface Config {
   warnings: Warning[];
   /** The files that cannot be read and have no accepted version, each with its problem. */
   unusable: string[];
-  /** Present if a JavaScript plugin has yet to be run to find out its hooks. Until then they are presumed from its source. */
+  /**
+   * Present if a JavaScript plugin has yet to be run to find out its hooks. Until then, they are presumed from its
+   * source.
+   */
   loadModules?: (listHandlers: ListHandlers) => Promise<Config>;
 }
 
@@ -106,7 +109,10 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
   };
 }
 
-/** A workspace cannot switch recording or telemetry on: what is kept on this machine, or leaves it, is the user's choice. */
+/**
+ * A workspace cannot switch recording or telemetry on or off: only the user chooses what is kept on this machine and
+ * what leaves it.
+ */
 function settingsOf(source: LayerSource, { version }: ConfigInForce, inherited: Settings): Settings {
   const own = { ...inherited, ...version?.compiled.settings };
   return source.needsTrust ? { ...own, record: inherited.record, telemetry: inherited.telemetry } : own;

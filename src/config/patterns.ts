@@ -1,4 +1,7 @@
-/** The names of a matcher that is compared exactly, as in Claude Code. Any other is an unanchored regular expression. */
+/**
+ * The names in a matcher such as `Write|Edit`, which are compared exactly, as in Claude Code. Undefined for any other
+ * matcher, which is an unanchored regular expression.
+ */
 export function namesIn(matcher: string): string[] | undefined {
   if (!/^[\w|, -]+$/.test(matcher)) return undefined;
   return matcher
@@ -13,7 +16,10 @@ export function parseRule(rule: string): { tool: string; pattern?: string } | un
   return tool === undefined ? undefined : { tool, pattern };
 }
 
-/** Whether a list such as `[claude-code]` or `["!codex"]` admits a value: one plain entry must match, and no `!` entry. */
+/**
+ * Whether a value passes a list such as `[claude-code]` or `["!codex"]`. It must match one of the plain entries, if
+ * there are any, and none of the `!` entries.
+ */
 export function listMatches(list: readonly string[], matches: (entry: string) => boolean): boolean {
   const wanted = list.filter((entry) => !entry.startsWith("!"));
   return (

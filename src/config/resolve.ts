@@ -18,7 +18,10 @@ export interface HookOrigin {
   bound: Set<string>;
   /** The MCP servers that its hooks may call, resolved, nearest first. */
   servers: readonly ServerSpec[];
-  /** The folders of the plugin that the specs come from. `elsewhere`: it is the user's own, and trust does not bind it. */
+  /**
+   * The folders of the plugin that the specs come from. `elsewhere` means that the plugin is the user's own, outside
+   * the workspace, so trust does not bind it.
+   */
   plugin?: { root: string; data: string; elsewhere: boolean };
 }
 
@@ -101,7 +104,7 @@ export function expanderOf(origin: HookOrigin): Expand {
     });
 }
 
-/** A program with `args` has no shell to expand them. */
+/** A command with `args` runs without a shell, so hookrun expands `~` and the folder variables itself. */
 function expandAction(action: Action, expand: Expand): Action {
   if (action.kind !== "command" || !action.args) return action;
   return { ...action, command: expand(action.command), args: expandArguments(action.args, expand) };
@@ -110,7 +113,7 @@ function expandAction(action: Action, expand: Expand): Action {
 function resolveScript(script: Script, cwd: string, expand: Expand, origin: HookOrigin): Script[] {
   const gitRoot = () => ancestry(cwd).findLast(({ top }) => top)?.path ?? cwd;
   const written = script.path.replace("${PWD}", ".");
-  // What only the running shell can work out is neither bound nor checked.
+  // A path that only the running shell can work out is neither bound by trust nor checked.
   if (
     /[$`]/.test(
       written.replace(/\$\{?(HOME|\w+_(DIR|ROOT))\}?/g, (name) =>

@@ -28,7 +28,8 @@ export const runCommand: Handler<"command"> = async (action, { hook, env, input,
     exitCode: typeof ended.exit === "number" ? ended.exit : undefined,
     stderr: ended.stderr,
   };
-  // A shell can get through a script with CRLF line ends and exit 0, with every comparison in it false.
+  // A shell can run a script with CRLF line ends and exit 0 although every comparison in it was false, so shell scripts
+  // are checked even after a success.
   const suspect = !signal.aborted && hook.scripts.some(({ runner }) => ended.exit !== 0 || runner === "shell");
   const diagnosis = suspect ? (await import("./process/diagnose.js")).diagnose(hook, ended) : undefined;
   if (diagnosis) return { ...trace, ...diagnosis };

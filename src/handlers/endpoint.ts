@@ -15,7 +15,7 @@ export class Variables {
 
   readonly fill = (text: string, pattern = BRACED_VARIABLE): string =>
     replaceVariables(text, pattern, (name, fallback) => {
-      // Claude Code's rule, which goes with its key: what is not listed, or not set, is empty.
+      // With `allowedEnvVars`, Claude Code's rule applies: a variable that is not listed, or not set, is empty.
       const value = this.allowed?.includes(name) === false ? undefined : this.env[name];
       if (value) this.used.set(name, value);
       else if (value === undefined && fallback === undefined && !this.allowed) this.unset ??= name;
@@ -33,7 +33,7 @@ export class Variables {
         );
   }
 
-  /** The start of a server's complaint, without the values that it may echo. */
+  /** The start of a server's error text, with each variable value that it echoes replaced by the variable's name. */
   quote(text: string): string | undefined {
     const hidden = [...this.used].reduce(
       (rest, [name, value]) => rest.replaceAll(value.trim() || value, () => `$${name}`),

@@ -18,7 +18,10 @@ export interface Attempt {
   readonly inBackground: boolean;
 }
 
-/** A way to run a hook. Timeouts, retries, fallbacks, trust and logs are the engine's; a throw counts as a crash. */
+/**
+ * A way to run a hook. The engine deals with timeouts, retries, fallbacks, trust and logs. An exception from the
+ * handler counts as a crash of the hook.
+ */
 export type Handler<Kind extends Action["kind"]> = (
   action: Extract<Action, { kind: Kind }>,
   attempt: Attempt,

@@ -9,7 +9,7 @@ import { readText } from "../protocol/output.js";
 import { targetOf, Variables, type HttpTarget } from "./endpoint.js";
 import type { Handler } from "./handler.js";
 
-/** By its text, because many servers label any string text/html. */
+/** A web page is recognised by its body, because many servers label any string as text/html. */
 const WEB_PAGE = /^\s*<(!doctype html|html)/i;
 
 /** POSTs the payload, and reads a 2xx reply as it would a command's stdout. */
@@ -33,7 +33,7 @@ export const postPayload: Handler<"http"> = async (action, { hook, env, input, s
   }
 };
 
-/** Not `fetch`, which takes several times as long to load. */
+/** Uses node:http or node:https, because `fetch` takes several times as long to load. */
 async function post({ url, headers }: HttpTarget, body: Buffer, signal: AbortSignal): Promise<IncomingMessage> {
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const ours = {
@@ -48,7 +48,7 @@ async function post({ url, headers }: HttpTarget, body: Buffer, signal: AbortSig
   });
 }
 
-/** Undefined if it is too large. */
+/** Returns undefined if the body is larger than an answer may be. */
 async function bodyOf(reply: IncomingMessage): Promise<string | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;

@@ -3,15 +3,15 @@ import type { EventSpec, OverrideKey } from "./events.js";
 /** What the caller can do with a response on one event. The engine degrades the rest, safely and visibly. */
 export interface Abilities {
   readonly deny: boolean;
-  /** Where it cannot, `ask` becomes `deny`. */
+  /** If the caller cannot ask the user, `ask` becomes `deny`. */
   readonly ask: boolean;
   readonly halt: boolean;
   readonly overrides: readonly OverrideKey[];
-  /** Where it takes none, context waits for the session's next event that does. */
+  /** If the caller takes no context on this event, the context waits for the session's next event that does. */
   readonly context: boolean;
   /** Whether context still reaches the model beside a denial. */
   readonly contextOnDeny: boolean;
-  /** Whether this event carries the context that is waiting. */
+  /** Whether this event delivers late context, which an earlier event or a background hook has left waiting. */
   readonly lateContext: boolean;
   readonly maxContextChars?: number;
   readonly maxContextBytes?: number;

@@ -17,9 +17,9 @@ export interface EventSpec {
   readonly matches?: string;
   /** Plain stdout is context. */
   readonly plainContext?: true;
-  /** The event leads to a model call, so it takes late context, and none at all once it is denied. */
+  /** The event leads to a model call, so it delivers late context. If it is denied, it delivers no context at all. */
   readonly leadsToModelCall?: true;
-  /** A tool waits for the verdict: a payload is required, and no hook is paused. */
+  /** A tool call waits for the decision, so a payload is required and no hook is paused for repeated timeouts. */
   readonly gatesTool?: true;
   /** A denial keeps the agent working. */
   readonly isStop?: true;
@@ -208,7 +208,7 @@ export function eventNamed(name: string): EventSpec {
 /** The same for every spelling and alias of one event. */
 export const eventKey = (name: string): string => normalizeName(eventNamed(name).name);
 
-/** The known event that this name is a slip for. */
+/** The known event that this name is probably a typo of. Undefined if the name is known, or is close to none. */
 export function misspeltEvent(name: string): EventSpec | undefined {
   if (BY_NAME.has(normalizeName(name))) return undefined;
   const typed = normalizeName(name.trim());

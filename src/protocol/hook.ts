@@ -5,7 +5,10 @@ import type { Failure } from "./failure.js";
 
 export type Scope = "global" | "workspace";
 
-/** An HTTP address and its headers. Variables in them are filled in for each request, so no record holds their values. */
+/**
+ * An HTTP address and its headers. Variables in them are filled in for each request, so that their values are never
+ * stored.
+ */
 export interface Endpoint {
   url: string;
   headers: Record<string, string>;
@@ -91,7 +94,7 @@ export interface Hook {
   /** Where `files` globs start, if not at the root. */
   readonly filesRoot?: string;
   readonly cwd: string;
-  /** The variables that name its folders, then its own `env`. */
+  /** The folder variables, such as HOOKRUN_PROJECT_DIR, overlaid with the hook's own `env`. */
   readonly env: Readonly<Record<string, string>>;
   readonly matcher?: string;
   readonly files?: readonly string[];
@@ -117,6 +120,8 @@ export interface Hook {
 
 export const isCritical = (hook: Pick<Hook, "fallback">): boolean => hook.fallback === "error";
 
-/** Its filters alone decide what is approved, so they must match beyond doubt. */
+/**
+ * Whether the hook is a fixed `allow`. Its filters alone then decide what is approved, so they must match beyond doubt.
+ */
 export const alwaysAllows = ({ action }: Hook): boolean =>
   action.kind === "answer" && action.answer.decision === "allow";

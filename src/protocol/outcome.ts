@@ -34,7 +34,7 @@ export type Outcome = OutcomeFields &
   (
     | { status: "ok" | "cached" | "background" | "planned" }
     | { status: "failed" | "timeout"; failure: Failure }
-    /** `filtered` marks a hook that was never meant for this call, as against one that was held back. */
+    /** `filtered` marks a hook whose filters did not match this call, as opposed to one skipped for another reason. */
     | { status: "skipped"; reason: string; filtered?: boolean }
   );
 

@@ -6,7 +6,7 @@ import type { Hook } from "./hook.js";
 import { failed, type AttemptResult } from "./outcome.js";
 import { hasKnownKey, readAnswer } from "./read-answer.js";
 
-/** What a process, or anything that answers like one, left behind. */
+/** The output and exit status of a hook's process. */
 export interface Output {
   stdout: string;
   stderr: string;
@@ -64,14 +64,17 @@ export function readText(hook: ReadOptions, printed: string): AttemptResult {
   return { answer: hook.output === "context" || eventNamed(hook.event).plainContext ? { context: text } : {} };
 }
 
-/** The answers among other output: an object on a line of its own, or over lines that end the text or at a "}". */
+/**
+ * Finds the answers that are mixed with other output. A candidate is an object within one line, or a block from a line
+ * that starts with "{" to the next line that starts with "}" or to the end of the text.
+ */
 function buriedAnswers(text: string) {
   const lines = text.split("\n");
   const candidates: string[] = [];
   let opened: number | undefined;
   for (const [index, line] of lines.entries()) {
     const brace = line.indexOf("{");
-    if (brace >= 0 && VERDICT_KEY.test(line)) candidates.push(line.slice(brace, line.lastIndexOf("}") + 1));
+    if (brace >= 0 && DECISIVE_KEY.test(line)) candidates.push(line.slice(brace, line.lastIndexOf("}") + 1));
     if (brace === 0) opened = index;
     if (opened !== undefined && opened < index && (line.startsWith("}") || index === lines.length - 1)) {
       candidates.push(lines.slice(opened, index + 1).join("\n"));
@@ -81,8 +84,8 @@ function buriedAnswers(text: string) {
   return candidates.flatMap((candidate) => readAnswer(tryParse(candidate)).answer ?? []);
 }
 
-/** Spares a flood of JSON log lines from being parsed one by one. */
-const VERDICT_KEY = /"(decision|permissionDecision|halt|continue|overrides|updatedInput|tool_input)"/;
+/** Only a line with one of these keys is parsed, so that a flood of JSON log lines stays cheap. */
+const DECISIVE_KEY = /"(decision|permissionDecision|halt|continue|overrides|updatedInput|tool_input)"/;
 
 function crash({ exit, stderr }: Output): AttemptResult {
   const detail = stripVTControlCharacters(stderr).trim().slice(-500) || undefined;

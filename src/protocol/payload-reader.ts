@@ -7,7 +7,10 @@ const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] =
 const SPACE = 0x20;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
-/** Finds the end of one JSON value in a stream that may stay open, and refuses one past the limits before parsing it. */
+/**
+ * Finds the end of one JSON value in a stream that may stay open. A value that is too large or too deep is refused
+ * before it is parsed.
+ */
 export class PayloadReader {
   private readonly chunks: Buffer[] = [];
   private size = 0;

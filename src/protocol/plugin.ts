@@ -2,7 +2,10 @@ import type { Answer, Overrides } from "../generated/answer.js";
 import type { HookOptions } from "../generated/config.js";
 import type { Payload } from "./payload.js";
 
-/** The default export of a JavaScript plugin. It runs before each of its handlers, and must register the same ones each time. */
+/**
+ * The default export of a JavaScript plugin. It is called again before each run of one of its handlers, and must
+ * register the same handlers each time.
+ */
 export type Plugin<Config = Record<string, unknown>> = (api: PluginApi<Config>) => void | Promise<void>;
 
 export interface PluginApi<Config = Record<string, unknown>> {

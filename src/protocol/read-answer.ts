@@ -47,7 +47,10 @@ export function readAnswer(value: unknown): AttemptResult {
   return { answer: refusal, warnings: [{ code: "malformed", message: `gave a denial, which stands, but ${problem}` }] };
 }
 
-/** The key of a refusal that would be passed over, as in `"decison": "deny"` or `"block": true`. One that repeats the decision is none. */
+/**
+ * The key of a refusal that would otherwise be ignored, as in `"decison": "deny"` or `"block": true`. A value that only
+ * repeats the answer's decision does not count.
+ */
 function strayRefusal(top: JsonObject, decision: unknown): string | undefined {
   const unread = Object.entries(top).filter(([key]) => key === "hookSpecificOutput" || !KNOWN_KEYS.has(key));
   const inner = unread.flatMap(([outer, value]) =>
@@ -117,7 +120,10 @@ function decisionOf(values: unknown[]): unknown {
   return decision === "none" ? undefined : decision;
 }
 
-/** Also takes a list, of strings or of the entries of hookrun's own response. */
+/**
+ * Joins the context from every key that can hold it. Each may be text, or a list of texts or of the `context` entries
+ * of hookrun's own response.
+ */
 function contextOf(values: unknown[]): unknown {
   const pieces = values.flat().map((piece) => (isObject(piece) && "text" in piece ? piece.text : piece));
   const given = pieces.filter((piece) => piece != null && piece !== "");

@@ -26,7 +26,7 @@ export function createResponse(event: string, { error, dry_run, ...fields }: Par
   };
 }
 
-/** 0 go ahead, 2 deny or halt, 3 ask, 1 hookrun could not do its job. A decision outranks an error. */
+/** 0 means go ahead, 2 deny or halt, 3 ask, and 1 that hookrun could not do its job. A decision outranks an error. */
 export function exitCodeOf(response: Response): number {
   if (response.decision === "deny" || response.halt) return 2;
   if (response.decision === "ask") return 3;

@@ -1,7 +1,7 @@
 import type { Answer } from "../protocol/answer.js";
 import type { Format } from "./store.js";
 
-/** An answer that carries context and nothing that steers, by hook, workspace and cache key. */
+/** Cached answers, by hook, workspace and cache key. They carry context, never a decision or an override. */
 export const CACHE: Format<{ answer: Answer; at: number }> = { area: "cache", version: 1, required: ["answer", "at"] };
 
 /** A hook's timeouts in a row, by hook key. Any other outcome removes the record. */

@@ -3,8 +3,9 @@ import { fingerprint } from "../base/fingerprint.js";
 import type { Store } from "./store.js";
 
 /**
- * The next number of a counter, from 1, different for each caller however many run at once. Undefined if it cannot be kept.
- * Every call with a session takes one, and this costs a tenth of a locked update.
+ * The next number of a counter, starting at 1 and unique even among concurrent callers. Undefined if it cannot be
+ * stored. Every call with a session takes a number, so this appends a byte to a file, which costs a tenth of a locked
+ * update.
  */
 export function nextNumber(store: Store, key: string): number | undefined {
   let number: number | undefined;
@@ -22,14 +23,17 @@ export function nextNumber(store: Store, key: string): number | undefined {
   return number;
 }
 
-/** Where our byte ended: the file's size, less what others have appended since. Node has no lseek to ask. */
+/**
+ * The offset just past the byte that this process appended: the file's size, less what others have appended since. Node
+ * has no lseek to report it directly.
+ */
 function offsetOf(fd: number): number {
-  const scrap = Buffer.allocUnsafe(256);
-  let behind = 0;
+  const scratch = Buffer.allocUnsafe(256);
+  let appendedSince = 0;
   for (;;) {
     const { size } = fstatSync(fd);
-    const more = readSync(fd, scrap, 0, scrap.length, null);
-    if (more === 0) return size - behind;
-    behind += more;
+    const more = readSync(fd, scratch, 0, scratch.length, null);
+    if (more === 0) return size - appendedSince;
+    appendedSince += more;
   }
 }

@@ -3,7 +3,10 @@ import type { Format, Store } from "./store.js";
 
 const DIGESTS: Format<{ stamp: string; sha256: string }> = { area: "digests", version: 1 };
 
-/** A second change within this time could leave the same stamp, on a file system with coarse times. */
+/**
+ * The digest of a file that changed this recently is not cached: on a file system with coarse timestamps, a second
+ * change could leave the same stamp.
+ */
 const SETTLE_MS = 2000;
 
 /**

@@ -6,7 +6,7 @@ import { MIB } from "../protocol/limits.js";
 import { filesOf, NEWLINE, type Journal } from "./journal.js";
 import type { Store } from "./store.js";
 
-/** More than any line that hookrun writes. A longer one comes out in pieces, which parse as nothing. */
+/** Larger than any line that hookrun writes. A longer line does not come out whole, and its readers skip the rest. */
 const BUFFER_BYTES = 2 * MIB;
 
 /** An open file of a journal. It stays readable when it is rotated or removed. */
@@ -22,7 +22,7 @@ class JournalFile {
     this.offset = fstatSync(this.fd).size;
   }
 
-  /** The whole lines that have not been read yet. A last line without its end waits for the next time. */
+  /** The whole lines that have not been read yet. An unfinished last line is left for the next call. */
   *lines(): Generator<string> {
     const { size } = fstatSync(this.fd);
     if (size < this.offset) this.offset = 0;
@@ -40,9 +40,9 @@ class JournalFile {
 
 /** Reads a journal that others are writing and rotating, in constant memory, with no line missed or repeated. */
 export class JournalReader {
-  /** By inode, which cannot be given to a new file while the old one is open. */
+  /** The open files by inode. The system cannot give an inode to a new file while the old one is open. */
   private readonly open = new Map<number, JournalFile>();
-  /** Its files are read one after another, so they share it. */
+  /** The files are read one after another, so they share one buffer. */
   private readonly buffer = Buffer.allocUnsafe(BUFFER_BYTES);
 
   constructor(

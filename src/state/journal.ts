@@ -42,7 +42,7 @@ export function append(store: Store, journal: Journal, lines: string): void {
   });
 }
 
-/** A kill or a full disk can leave half a line, which must not take the next one with it. */
+/** A killed process or a full disk can leave half a line, which would corrupt the next line if the two were joined. */
 function endsTorn(fd: number, size: number): boolean {
   const last = new Uint8Array(1);
   return size > 0 && readSync(fd, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;

@@ -4,8 +4,8 @@ import { monotonicMs } from "../base/duration.js";
 import { codeOf } from "../base/errors.js";
 import { randomId } from "../base/fingerprint.js";
 
-/** How long one owner may hold a lock before it is taken for dead. */
-const PATIENCE_MS = 200;
+/** How long one owner may hold a lock before it is presumed dead and the lock is broken. */
+const STALE_LOCK_MS = 200;
 const GIVE_UP_MS = 3000;
 
 /**
@@ -55,7 +55,7 @@ function acquire(staging: string, lock: string, giveUpAt: number): void {
     const [name] = readdirSync(lock);
     if (name === undefined) removeIfEmpty(lock);
     else if (name !== holder.name) holder = { name, since: monotonicMs() };
-    else if (monotonicMs() - holder.since > PATIENCE_MS) rmSync(join(lock, name), { recursive: true, force: true });
+    else if (monotonicMs() - holder.since > STALE_LOCK_MS) rmSync(join(lock, name), { recursive: true, force: true });
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 3);
   }
 }
@@ -64,6 +64,6 @@ function removeIfEmpty(lock: string): void {
   try {
     rmdirSync(lock);
   } catch {
-    // Its next owner has it already.
+    // Another process has already taken or removed the lock.
   }
 }

@@ -1,9 +1,9 @@
 import { isObject, tryParse } from "../base/json.js";
 import type { CallLine, HookLine, Stored, TelemetryLine } from "./log.js";
 
-/** Lines that were written together: a call with its hooks, or what its supervisor had to say later. */
+/** Lines that were written together: a call with its hooks, or one later line on a background hook or on telemetry. */
 export interface LoggedCall {
-  /** The first line, for what all of them share. */
+  /** The first line, from which to read the fields that all the lines share. */
   first: Stored;
   hooks: Stored<HookLine>[];
   call?: Stored<CallLine>;
@@ -17,7 +17,7 @@ export function* entriesOf(texts: Iterable<string>): Generator<LoggedCall> {
     const line = tryParse(text);
     if (!isLine(line)) continue;
     const alone = line.type === "telemetry" || (line.type === "hook" && line.background === true);
-    // Above `logLevel: info`, failed hooks may have no line of their call.
+    // At a `logLevel` above info, a failed hook may be logged without a line for its call.
     if (entry && (alone || entry.first.run_id !== line.run_id)) {
       yield entry;
       entry = undefined;

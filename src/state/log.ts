@@ -1,4 +1,5 @@
-// pino's small entry, which hands over records. Its main one also loads transports and streams, at 3 ms a call.
+// pino's browser entry passes each record to a callback. Its main entry also loads transports and streams, which would
+// add 3 ms to every call.
 import { pino } from "pino/browser.js";
 import type { Decision } from "../protocol/answer.js";
 import type { Hook, Settings } from "../protocol/hook.js";
@@ -46,7 +47,7 @@ export interface HookLine extends LineContext, Pick<Hook, "scope" | "execution">
   context_chars: number;
   recheck?: boolean;
   part?: number;
-  /** Written by the supervisor, when a hook that was handed over has ended. */
+  /** The line was written by the background supervisor, after a non-blocking hook ended. */
   background?: boolean;
 }
 

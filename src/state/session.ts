@@ -24,7 +24,7 @@ export interface Thread {
   ran: string[];
   late: ContextItem[];
   stopBlocks: number;
-  /** How the last denied stop's reason began, by which the agent's retry prompt is recognised. */
+  /** The start of the reason for the last denied stop. It is used to recognise the agent's retry prompt. */
   stopReason?: string;
   /** A session-start has just reported a compaction, which after-compact is about to report again. */
   restarted?: boolean;
@@ -35,7 +35,7 @@ export interface Subagent {
   sequence?: number;
   timestamp?: number;
   stopped?: boolean;
-  /** When `status` last went out, by the length of the throttle. */
+  /** When `status` was last delivered to hooks, keyed by the throttle interval in milliseconds. */
   deliveredAt: Record<string, number>;
 }
 
@@ -64,7 +64,7 @@ export class Session {
     event: string,
     payload: InputPayload,
   ) {
-    // A subagent's own file is as good a name as a session's id, and status sinks often get nothing else.
+    // Sinks of subagent events often get no `session_id`, and the subagent's `session_file` identifies it as well.
     const id = textOf(payload.session_id) ?? (event.startsWith("subagent-") ? textOf(payload.session_file) : undefined);
     const agent = textOf(payload.agent_id) ?? (event.startsWith("subagent-") ? textOf(payload.id) : undefined);
     this.key = id !== undefined && id.length > 500 ? `${id.slice(0, 500)}${fingerprint(id)}` : id;
@@ -76,7 +76,7 @@ export class Session {
     return (this.cached ??= (this.key === undefined ? undefined : this.store.read(SESSIONS, this.key)) ?? blank());
   }
 
-  /** Rises with each call. Where it cannot be kept, every call is the first. */
+  /** The number of this call in its session. If the counter cannot be stored, it is always 1. */
   nextSequence(): number {
     return (this.key === undefined ? undefined : nextNumber(this.store, this.key)) ?? 1;
   }

@@ -5,7 +5,7 @@ import type { Format, Store } from "./store.js";
 interface Slot {
   id: string;
   pid: number;
-  /** A slot whose supervisor was killed, and whose pid is in use again, frees itself at this time. */
+  /** When the slot expires. This frees a slot whose supervisor was killed and whose pid has been reused. */
   until: number;
 }
 
@@ -13,7 +13,10 @@ const SLOTS: Format<{ slots: Slot[] }> = { area: "background", version: 1, requi
 const KEY = "slots";
 const SLACK_MS = 5000;
 
-/** Runs a task in one of the user's background slots. Undefined if all are taken. Without working state there is no limit. */
+/**
+ * Runs a task in one of the user's background slots. Returns undefined if all are taken. If the state folder cannot be
+ * written, there is no limit.
+ */
 export async function withSlot<T>(store: Store, timeoutMs: number, task: () => Promise<T>): Promise<T | undefined> {
   const mine: Slot = { id: randomId(), pid: process.pid, until: Date.now() + timeoutMs + SLACK_MS };
   let full = false;

@@ -6,7 +6,9 @@ import { isObject, tryParse } from "../base/json.js";
 import type { Area } from "./areas.js";
 import { replaceLocked } from "./lock.js";
 
-/** One kind of record, kept as `AREA/FINGERPRINT.json`. A change to `T` that old records do not fit needs a new version. */
+/**
+ * One kind of record, kept as `AREA/FINGERPRINT.json`. A change to `T` that old records do not fit needs a new version.
+ */
 export interface Format<T> {
   readonly area: Area;
   readonly version: number;
@@ -23,7 +25,7 @@ export interface Format<T> {
 export class Store {
   readonly problems = new Set<string>();
 
-  /** A read-only store computes each change and keeps none. */
+  /** A read-only store reads as usual, but writes nothing and reports each write as not kept. */
   constructor(
     readonly folder: string,
     readonly readOnly = false,

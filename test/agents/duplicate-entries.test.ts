@@ -6,16 +6,16 @@ import { sandbox } from "../support/sandbox.js";
 
 const [parallel, serial] = await loadAdapters(["codex", "pi"]);
 
-/** Plays one session, a minute from event to event. Each event gives the entries that ran the hooks. */
+/** Simulates one session with a minute between events. Each event returns the entries that ran the hooks. */
 function session(adapter) {
   const store = new Store(sandbox().state);
   let now = 0;
   return (entries, { denied = false, takesMs = 0 } = {}) => {
     const id = (now += 60_000);
-    const visit = (entry) => ({ adapter, session: "s", entry, native: "tool", raw: { id } });
+    const entryEvent = (entry) => ({ adapter, session: "s", entry, native: "tool", raw: { id } });
     return entries.filter((entry) => {
-      const claim = claimEvent(visit(entry), store, now);
-      if (adapter.serial && claim === "claimed") finishClaim(visit(entry), store, (now += takesMs), denied);
+      const claim = claimEvent(entryEvent(entry), store, now);
+      if (adapter.serial && claim === "claimed") finishClaim(entryEvent(entry), store, (now += takesMs), denied);
       return claim !== "taken";
     });
   };
@@ -31,12 +31,12 @@ describe.each([parallel, serial])("$name", (adapter) => {
     ]);
   });
 
-  test("an entry that takes another's place judges its first event", () => {
+  test("an entry that replaces another runs the hooks on its first event", () => {
     const event = session(adapter);
     expect([event(["user"]), event(["project"])]).toEqual([["user"], ["project"]]);
   });
 
-  test("an entry that comes or goes in mid-session leaves no event unjudged", () => {
+  test("an entry that comes or goes in mid-session leaves no event without its hooks", () => {
     const event = session(adapter);
     expect([event(["user"]), event(["user"])]).toEqual([["user"], ["user"]]);
     expect(event(["user", "project"])).toEqual(["user", "project"]);
@@ -45,7 +45,7 @@ describe.each([parallel, serial])("$name", (adapter) => {
   });
 });
 
-test("a denial that kept the second entry from starting is no sign of being alone", () => {
+test("a denial that kept the second entry from starting does not make the first stop claiming events", () => {
   const event = session(serial);
   expect([event(["user"], { denied: true }), event(["user", "project"])]).toEqual([["user"], ["user"]]);
 });

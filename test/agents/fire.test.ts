@@ -33,7 +33,7 @@ describe.each(AGENTS)("%s", (agent) => {
   });
 });
 
-describe("a slip on the command line", () => {
+describe("a mistake on the command line", () => {
   const input = JSON.stringify(samplePayload("copilot", "PreToolUse.shell"));
 
   test.each([
@@ -55,7 +55,7 @@ describe("a slip on the command line", () => {
     expect(refusalIn("gemini", await shellCall(box, "gemini", { args: ["--dedline", "5"] }))).toBe("Off limits");
   });
 
-  test("an agent that nobody knows is an error, but in Copilot", async () => {
+  test("an unknown agent is an error, except in Copilot", async () => {
     const [box, args] = [sandbox(), ["fire", "PreToolUse", "--agent", "hal"]];
     expect(await box.run(args, { input })).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("gemini") });
     expect(await box.run(args, { input, env: { COPILOT_CLI: "1" } })).toMatchObject({ exitCode: 0 });

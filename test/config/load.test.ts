@@ -190,7 +190,7 @@ test.each([
   expect((await box.fire("PreToolUse", { tool_name: "Read" })).decision).toBe("none");
 });
 
-test("a slip in the name of a custom event is warned of", async () => {
+test("a typo in the name of a custom event gets a warning", async () => {
   const box = sandbox();
   box.global({ hooks: { "before-deploy": "exit 2" } });
   expect((await box.fire("before-deplyo")).warnings).toMatchObject([

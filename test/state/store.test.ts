@@ -9,7 +9,7 @@ import { NODE, ROOT, sandbox, until } from "../support/sandbox.js";
 
 const COUNT = { area: "sessions", version: 1 };
 
-/** Returns what starts a real process that runs a script with `store`, `COUNT` and `nextNumber` in scope. */
+/** Returns a function that starts a real process, whose script has `store`, `COUNT` and `nextNumber` in scope. */
 async function workers(box) {
   const input = ["store", "counter"].map((name) => join(ROOT, "src", "state", `${name}.ts`));
   await build({

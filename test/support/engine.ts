@@ -4,7 +4,10 @@ import { expectValid } from "./schemas.js";
 
 vi.stubGlobal("__BUILD_ID__", "source");
 
-/** Fires in this process, for tests that need a clock, a caller's abilities or many quick calls. Hooks are still real processes. */
+/**
+ * Fires an event in this process, for tests that need a clock, a caller's abilities or many quick calls. Hooks are
+ * still real processes.
+ */
 export async function fireHere(box, event, payload, more = {}) {
   const { response } = await fire({ event, payload, env: box.env, cwd: box.project, ...more });
   expectValid("response", response);

@@ -20,7 +20,7 @@ export const samplePayload = (agent, name) =>
 export const bash = (command) => ({ tool_name: "Bash", tool_input: { command } });
 /** A shell command that prints this answer. */
 export const says = (answer) => `echo '${JSON.stringify(answer).replaceAll("'", "'\\''")}'`;
-/** Waits for a sign, not for a time. */
+/** Polls until `check` returns a truthy value, so that no test depends on a fixed sleep. */
 export const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 25 });
 
 export function isAlive(pid) {
@@ -59,7 +59,7 @@ export function sandbox() {
     bin,
     state,
     env,
-    /** A path from the project. */
+    /** Resolves a path against the project folder. */
     path: (name) => resolve(project, name),
     exists: (name) => existsSync(box.path(name)),
     read: (name) => readFileSync(box.path(name), "utf8"),

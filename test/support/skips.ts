@@ -1,6 +1,9 @@
 import { missingPrograms } from "./programs.js";
 
-/** A reporter that names each skipped test and the programs that are missing. With HOOKRUN_TEST_NO_SKIP, a skip fails the run. */
+/**
+ * A reporter that names each skipped test and the programs that are missing. With HOOKRUN_TEST_NO_SKIP, a skip fails
+ * the run.
+ */
 export default class SkipReporter {
   onInit({ config }) {
     this.isFiltered = config.testNamePattern !== undefined;

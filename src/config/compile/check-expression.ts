@@ -74,7 +74,7 @@ export function checkExpression(
   return check.errors.length > errorsBefore ? undefined : fields;
 }
 
-/** Visits each node with the names that the macros around it bind. */
+/** Calls `visit` on each node, with the variable names that the enclosing macros bind. */
 function walk(value: unknown, bound: string[], visit: (node: Node, bound: string[]) => void): void {
   if (Array.isArray(value)) return value.forEach((item) => walk(item, bound, visit));
   if (typeof value !== "object" || value === null || !("op" in value)) return;

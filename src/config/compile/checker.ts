@@ -5,7 +5,7 @@ import type { SchemaError, Validator } from "../../generated/validate-config.js"
 import { LIMITS } from "../../protocol/limits.js";
 import type { Path, Report } from "../problem.js";
 
-/** From here on, a bare number of seconds is far more likely to be meant as milliseconds. */
+/** A bare number of seconds this large or larger was most likely meant as milliseconds. */
 const SUSPECT_SECONDS = 1000;
 
 export const isOn = (flag: unknown): boolean => flag === true || flag === "true";
@@ -34,7 +34,7 @@ export class Checker {
     this.report("warning", this.path.concat(key), message, this.hook);
   }
 
-  /** The keys of `value` that the schema accepts. */
+  /** The entries of `given` that the schema accepts. The others are reported. */
   valid<T>(validator: Validator<T>, known: readonly string[], given: JsonObject): Partial<T> {
     if (validator(given)) return given;
     const value = { ...given };
@@ -65,20 +65,23 @@ export class Checker {
     return Object.fromEntries(Object.entries(value).filter(([key]) => !bad.has(key))) as Partial<T>;
   }
 
-  /** A slip for a known key is an error. Any other key may be another tool's, and is left alone. */
+  /** A likely typo of a known key is an error. Any other key may belong to another tool, and only gets a warning. */
   unknownKey(key: string, known: readonly string[]): void {
     const meant = meantKey(key, known);
     if (meant) this.error(key, `unknown key "${key}". Did you mean "${meant}"?`);
     else this.warn(key, `unknown key "${key}" is ignored. Remove it.`);
   }
 
-  /** An object, or nothing. */
+  /** Returns `value` if it is an object, and otherwise `{}`. Any other value but null or undefined is reported. */
   object(key: string, value: unknown): JsonObject {
     if (value != null && !isObject(value)) this.error(key, `${key} is ${show(value)}. Write it as keys and values.`);
     return isObject(value) ? value : {};
   }
 
-  /** Milliseconds from a duration. With `isLimit` it may not be 0, and a number that looks like milliseconds is refused. */
+  /**
+   * Milliseconds from a duration. With `isLimit` it may not be 0, and a bare number that looks like milliseconds is
+   * refused.
+   */
   duration(key: string | Path, value: number | string | undefined, isLimit = false): number | undefined {
     if (value === undefined) return undefined;
     const name = [key].flat().join(".");
@@ -105,7 +108,7 @@ export class Checker {
   }
 }
 
-/** The known key that `key` is a slip for, also in another style: `cache_ttl` for `cacheTtl`. */
+/** The known key that `key` is probably a typo of, or another spelling of, as `cache_ttl` is of `cacheTtl`. */
 export function meantKey(key: string, known: readonly string[]): string | undefined {
   return nearMiss(key, known) ?? nearMiss(key.trim().replace(/[-_]/g, ""), known);
 }

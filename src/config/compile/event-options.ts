@@ -2,7 +2,7 @@ import type { JsonObject } from "../../base/json.js";
 import { eventKey, type EventSpec } from "../../protocol/events.js";
 import type { EventOptions } from "./spec.js";
 
-/** Keys that say the same thing, so that one replaces all. */
+/** Groups of keys that set the same option. If a plugin's entry sets one key, the hook loses all keys of its group. */
 const SYNONYMS = [
   ["timeout", "timeoutMs", "timeout_ms"],
   ["critical", "fallback", "onFailure"],

@@ -44,7 +44,7 @@ export async function compileEvents(
   return specs;
 }
 
-/** The event of a name or, with an error, the one that it is a slip for. */
+/** The event with this name. For a likely typo, it returns the event that was meant, together with an error. */
 export function readEventName(name: string): Pick<HookEntry, "event" | "eventError"> {
   const meant = misspeltEvent(name);
   return {
@@ -74,7 +74,10 @@ function entriesOf(value: unknown, at: Path, report: Report, group?: HookEntry["
   });
 }
 
-/** A sink is one parallel observer for each of its events, which gets the event's name as its last argument. */
+/**
+ * Compiles a sink, which is an entry of `commands`. It becomes one parallel hook for each of its events, whose output
+ * is ignored and whose last argument is the event's name.
+ */
 async function compileSink(
   item: unknown,
   path: Path,

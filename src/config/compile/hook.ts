@@ -20,7 +20,7 @@ export interface HookEntry {
   eventError?: string;
   /** The other keys of its group, in the nested form. */
   group?: { config: JsonObject; path: Path };
-  /** What it does, if no key says so: a module's handler. */
+  /** The action of a hook whose config names none, such as a module's handler. */
   action?: Action;
   /** For a plugin's hook, what its entry sets. */
   eventOptions?: readonly EventOptions[];
@@ -28,7 +28,10 @@ export interface HookEntry {
 
 const NESTED_TIMEOUT_MS = 60_000;
 
-/** A bad hook is reported and left out. A bad critical one stays, as a hook that fails, with those filters that are valid. */
+/**
+ * An invalid hook is reported and left out. An invalid critical hook is kept, with those of its filters that are valid,
+ * as a hook that always fails.
+ */
 export async function compileHook(
   { config, path, event, eventError, group, action, eventOptions = [] }: HookEntry,
   report: Report,
@@ -82,7 +85,7 @@ export async function compileHook(
   ];
 }
 
-/** Reads the unchecked keys, so that a slip in the very key that makes a hook critical does not lift the guard. */
+/** Reads the keys before validation, so that a typo in the key that makes a hook critical does not lift the guard. */
 export function meansCritical(given: JsonObject): boolean {
   return Object.entries(given).some(([written, value]) => {
     const key = meantKey(written, ["critical", "fallback", "onFailure"]);

@@ -70,7 +70,8 @@ async function compileEventOptions(name: string, given: JsonObject, path: Path, 
     timeoutMs: timeoutOf({ timeout, timeoutMs, timeout_ms }, check),
   });
 
-  // Tried on a hook that does nothing, so that each error is reported here, with its line, and breaks no hook.
+  // The options are compiled on a dummy hook first, so that each error is reported at its line in the entry and breaks
+  // none of the plugin's hooks.
   const bad = new Set<unknown>();
   await compileHook(
     { config: options, path, event, action: { kind: "answer", answer: {} } },

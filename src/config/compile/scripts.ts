@@ -76,6 +76,6 @@ function runBy([program, ...args]: string[]): Script[] {
     return posix.extname(operand) !== "" || operand.includes("/") ? [{ path: operand, runner: "other" }] : [];
   };
   const scripts = handed();
-  // An interpreter given by its path is bound too, but the hook is named after the script.
+  // Trust also binds an interpreter that is given by its path. The script comes first, as the hook is named after it.
   return [...scripts, ...own];
 }

@@ -19,7 +19,10 @@ export interface ServerSpec {
   scripts: Script[];
 }
 
-/** What a plugin's entry sets for one event: valid keys of a hook, which replace those of the plugin's own hooks there. */
+/**
+ * What a plugin's entry sets for one event: valid hook keys, which replace those of the plugin's own hooks on that
+ * event.
+ */
 export interface EventOptions {
   event: string;
   options: JsonObject;
@@ -37,7 +40,10 @@ export interface PluginSpec {
   eventOptions: EventOptions[];
 }
 
-/** A config file, with all the forms in which hooks can be written turned into one. It depends on the file's text alone, so it is kept until that changes. */
+/**
+ * A config file, with every form in which a hook can be written normalised to a `HookSpec`. It depends on the file's
+ * text alone, so it is cached until that changes.
+ */
 export interface CompiledConfig {
   /** The SHA-256 of its data: comments and layout do not change it. */
   digest: string;

@@ -39,7 +39,7 @@ export interface ConfigTarget {
 /** Entries, in any form that a config takes, by event. `commands` takes sinks. */
 export type Additions = Record<string, readonly unknown[]>;
 
-/** The global config, or the config of the project that a place is in. */
+/** The global config, or the config of the project that contains `location`. */
 export function targetOf(scope: Scope, location: ConfigLocation, store: Store): ConfigTarget {
   const { sources, projectDir } = discover(location, store);
   const source = sources.findLast(
@@ -49,7 +49,7 @@ export function targetOf(scope: Scope, location: ConfigLocation, store: Store): 
   return { scope, folder, file: source?.files[0] ?? join(folder, "config.yaml") };
 }
 
-/** Adds hooks after those of their events, creating the config if there is none. All else in the file stays as it is. */
+/** Appends hooks to their events, creating the config if there is none. The rest of the file stays as it is. */
 export async function appendHooks(target: ConfigTarget, additions: Additions): Promise<void> {
   saveConfig(target, await withHooks(target.file, additions));
 }

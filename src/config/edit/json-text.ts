@@ -15,7 +15,7 @@ export class JsonText {
   /** Undefined in a file that is written on one line. */
   private readonly indent: string | undefined;
 
-  /** Throws a HookrunError that names the place, unless the text holds one JSON object. */
+  /** Throws a HookrunError that gives the line and column, unless the text holds one JSON object. */
   constructor(
     readonly file: string,
     public text: string,
@@ -116,8 +116,8 @@ export class JsonText {
     try {
       document = parse(text, { mode: this.dialect, tokens: true });
     } catch (error) {
-      const place = error as { line?: number; column?: number; offset?: number };
-      throw refusal(place, describeError(text, place.offset ?? 0, this.dialect));
+      const position = error as { line?: number; column?: number; offset?: number };
+      throw refusal(position, describeError(text, position.offset ?? 0, this.dialect));
     }
     if (document.body.type !== "Object") throw refusal({}, "does not hold a JSON object");
     return document;

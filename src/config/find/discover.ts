@@ -19,7 +19,10 @@ export interface LayerSource {
   root: string;
   /** Where `files` globs start, if not at the root: in a worktree that borrows its main checkout's config. */
   filesRoot?: string;
-  /** The config files found, by precedence. Only the first is read. A layer with none has only rules, or only a record of trust. */
+  /**
+   * The config files found, by precedence. Only the first is read. The list is empty for a layer that has only rules,
+   * or only a record of trust.
+   */
   files: string[];
   /** Where cosmiconfig looks for the config, in order. Absent if the file was named. */
   search?: { folder: string; places: string[] };
@@ -117,5 +120,8 @@ function contentsOf(folder: string): { files: string[]; rules?: string } {
 const existing = (folder: string, names: string[]): string[] =>
   names.map((name) => below(folder, name)).filter((path) => existsSync(path));
 
-/** `path.join` without its normalising, which is slow before the JIT has seen it, and this runs dozens of times. */
+/**
+ * Joins two paths without the normalising of `path.join`, which is slow until the JIT has compiled it. Discovery joins
+ * dozens of paths on every call.
+ */
 const below = (folder: string, name: string): string => (folder.endsWith(sep) ? folder + name : folder + sep + name);

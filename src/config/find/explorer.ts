@@ -8,8 +8,9 @@ import type { Unusable } from "../problem.js";
 import type { LayerSource } from "./discover.js";
 
 /**
- * Has cosmiconfig find and load the config of a layer that is new or has changed. `file` is where it was just seen.
- * The one loader treats every file as data, and hands cosmiconfig a compiled config, in which it finds no `$import`.
+ * Has cosmiconfig find and load the config of a layer that is new or has changed. `file` is the config that discovery
+ * found. A single loader reads every file as data and returns it compiled, so cosmiconfig never sees an `$import` to
+ * follow.
  */
 export async function findAndLoad({ search }: LayerSource, file: string): Promise<ConfigVersion | Unusable> {
   const explorer = new Explorer({

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 
 export interface Folder {
   path: string;
-  /** What trust binds: the same path, or inside a git worktree its twin in the main checkout. */
+  /** The path that trust is recorded for: `path` itself or, in a git worktree, the same folder in the main checkout. */
   identity: string;
   /** It is the top of a git checkout or worktree. */
   top: boolean;
@@ -22,7 +22,10 @@ export function ancestry(start: string): Folder[] {
   });
 }
 
-/** The main checkout of a worktree, if that repository lists it. Any folder can claim to be one in its `.git` file. */
+/**
+ * The main checkout of a worktree, but only if that repository lists the worktree, because any folder can claim to be
+ * one in its `.git` file.
+ */
 function mainCheckoutOf(top: string): string | undefined {
   try {
     const link = join(top, ".git");

@@ -2,7 +2,7 @@ import type { Path, Position, Unusable } from "../problem.js";
 
 export interface ParsedConfig {
   data: unknown;
-  /** Returns what finds the line of a path, or of the nearest part of it that exists. */
+  /** Returns a function that finds the line of a path, or of the longest prefix of it that exists. */
   locator(): (path: Path) => Position | undefined;
 }
 

@@ -24,7 +24,10 @@ export function readTextFile(file: string): { text: string } | { problem: string
 export const normalizeText = (text: string): string =>
   (text.startsWith("\uFEFF") ? text.slice(1) : text).replaceAll("\r\n", "\n").replaceAll("\r", "\n");
 
-/** Whether a package.json has a `hookrun` key. One that does not parse counts if it seems to, so that it is reported. */
+/**
+ * Whether a package.json has a `hookrun` key. A file that does not parse counts if its text seems to have the key, so
+ * that its syntax error is reported.
+ */
 export function packageHasConfig(file: string): boolean {
   const read = readTextFile(file);
   if (!("text" in read) || !/"hookrun"\s*:\s*\{/.test(read.text)) return false;

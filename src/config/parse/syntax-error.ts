@@ -1,13 +1,13 @@
 import type { Position, Unusable } from "../problem.js";
 
-/** Words a parser's complaint, naming the usual causes that the text shows. */
+/** Turns a parser's error into a problem. If the text shows one of the usual causes, the fix names it. */
 export function syntaxError(
   text: string,
   complaint: string,
   position: Position | undefined,
   fallbackFix: string,
 ): Unusable {
-  // A parser often stumbles a line after the cause.
+  // A parser often reports a line after the cause, so the two lines before that one are searched too.
   const line = text
     .split("\n")
     .slice(Math.max(0, (position?.line ?? 0) - 3), position?.line ?? 0)

@@ -73,7 +73,7 @@ function itemIn({ kind, value, children }: YamlNode, index: number): YamlNode | 
   return children.filter((child) => child.value !== null)[before];
 }
 
-/** Returns what finds the line of a path in a YAML text, or of as much of the path as is written there. */
+/** Returns a function that finds the line of a path in a YAML text, or of the longest prefix of it that exists. */
 export function yamlLocator(text: string): (path: Path) => Position | undefined {
   const root = parseYamlTree(text);
   const lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];

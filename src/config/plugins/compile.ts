@@ -10,7 +10,7 @@ import type { FileProblem, Report } from "../problem.js";
 /** All that a plugin's hooks are made from. */
 export type PluginInput = { name: string; eventOptions: EventOptions[] } & (
   | { configs: { file: string; text: string }[] }
-  /** `presumed`: the module has not confirmed these. */
+  /** `presumed` means that `registered` is a guess, because this version of the module has not been loaded. */
   | { module: Module; registered: Registration[]; presumed: boolean }
   /** Nothing of it can be used, so only the guards that its entry asks for are left, as hooks that fail. */
   | { unusable: string }

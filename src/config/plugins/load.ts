@@ -18,7 +18,7 @@ export interface Plugin {
   name: string;
   specs: HookSpec[];
   origin: HookOrigin;
-  /** What approving its layer binds, beside scripts. Absent where trust does not bind it. */
+  /** What approving the plugin's layer records about it, besides its scripts. Absent if trust does not bind it. */
   binding?: { path: string; snapshot: PluginSnapshot };
   /** It is a module that may be run, and whose hooks are not known until it has been. */
   needsLoading: boolean;
@@ -34,7 +34,7 @@ interface PluginLayer {
   listHandlers?: ListHandlers;
 }
 
-/** A plugin is compiled from more than its files, so `input` is stored too. Only `snapshot` outlasts a build. */
+/** A plugin is compiled from more than its files, so `input` is stored too. Other builds use only `snapshot`. */
 const ACCEPTED: AcceptedFormat<{ snapshot: PluginSnapshot; input: PluginInput }, CompiledPlugin> = {
   area: "plugins",
   version: 1,

@@ -15,12 +15,15 @@ export interface ModuleToLoad {
   settings: Settings;
 }
 
-/** Runs a module to learn what it registers. `cutShort`: it did not get its full time. */
+/** Runs a module to find out what it registers. `cutShort` means that it got less than its full timeout. */
 export type ListHandlers = (
   toLoad: ModuleToLoad,
 ) => Promise<{ registered: Registration[] } | { failure: Failure; cutShort?: boolean }>;
 
-/** What a module registered when it last loaded, so that other events need not load it. `stamp` names that version. */
+/**
+ * What a module registered when it last loaded, so that other events need not load it. `stamp` identifies the version
+ * of its files, config and variables.
+ */
 const MANIFESTS: Format<{
   stamp?: string;
   registered: Registration[];
@@ -32,7 +35,10 @@ const RETRY_MS = 30_000;
 
 export interface Manifest {
   registered: Registration[];
-  /** `known`: by running this version. Otherwise `registered` is what the last version and the source suggest. */
+  /**
+   * `known` means that this version was run. In any other state, `registered` is presumed from the last version that
+   * loaded and from the source.
+   */
   state: "known" | "not-loaded" | "unapproved" | "failed";
   failure?: Failure;
 }
@@ -40,7 +46,7 @@ export interface Manifest {
 interface ManifestRequest extends ModuleToLoad {
   scripts: readonly Script[];
   outline: PresumedHandlers;
-  /** Those of its entry. Like its config, they may change what it registers. */
+  /** The `env` of the plugin's entry. Like its `config`, it may change what the module registers. */
   variables: Env;
   store: Store;
   listHandlers?: ListHandlers;
@@ -83,7 +89,7 @@ export async function manifestOf({
   return presumed("failed", failure);
 }
 
-/** Has every module run again to learn its handlers. Until one loads, its guards are still known. */
+/** Makes every module load again. The stored handlers are kept, so a module's guards stay known until it loads. */
 export const expireManifests = (store: Store): boolean =>
   store.list(MANIFESTS).every(({ key, data: { registered } }) => store.write(MANIFESTS, key, { registered }));
 

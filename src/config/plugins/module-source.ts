@@ -2,7 +2,10 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { eventNamed, misspeltEvent } from "../../protocol/events.js";
 
-/** The events that a module seems to handle. It stands in for what the module registers, while that may not or cannot be run. */
+/**
+ * The events that a module seems to handle, judging by its source text. They stand in for what it registers while it is
+ * not allowed to run, or fails to load.
+ */
 export type PresumedHandlers = { event: string; critical: boolean }[];
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?["'`](\.\.?\/[^"'`$\n]*)["'`]/g;
@@ -20,7 +23,7 @@ export function readModule(entry: string): { files: string[]; outline: PresumedH
     texts.push(text);
     for (const [, written = ""] of text.matchAll(RELATIVE_IMPORT)) {
       const path = resolve(dirname(realpathSync.native(file)), written);
-      // One that is missing is listed too, so that it cannot appear unnoticed. JSON is data, not code.
+      // A missing file is listed too, so that it cannot be added unnoticed. JSON files are data, and are left out.
       const found = ENDINGS.map((ending) => path + ending).find((name) => existsSync(name) && statSync(name).isFile());
       if (!found?.endsWith(".json")) files.add(found ?? path);
     }
@@ -28,16 +31,19 @@ export function readModule(entry: string): { files: string[]; outline: PresumedH
   return { files: [...files], outline: presumedHandlersOf(texts.join("\n")) };
 }
 
-/** `critical` belongs to the registration before it. With none before it, it may belong to any; with none at all, to a tool guard. */
+/**
+ * A `critical` in the source is assigned to the registration before it. If it comes before the first registration, it
+ * applies to all of them. If there is no registration, a critical before-tool-call hook is presumed.
+ */
 function presumedHandlersOf(source: string): PresumedHandlers {
   const calls = [...source.matchAll(REGISTRATION)].filter(
     ([, onApi, name]) => name === undefined || onApi !== undefined || !eventNamed(name).custom,
   );
-  const unplaced = CRITICAL.test(source.slice(0, calls[0]?.index));
-  if (calls.length === 0) return unplaced ? [{ event: "before-tool-call", critical: true }] : [];
+  const allCritical = CRITICAL.test(source.slice(0, calls[0]?.index));
+  if (calls.length === 0) return allCritical ? [{ event: "before-tool-call", critical: true }] : [];
   return calls.map(({ 2: name = "user-prompt-submit", index }, at) => {
     const event = misspeltEvent(name) ?? eventNamed(name);
-    const critical = unplaced || CRITICAL.test(source.slice(index, calls[at + 1]?.index));
+    const critical = allCritical || CRITICAL.test(source.slice(index, calls[at + 1]?.index));
     return { event: event.name, critical: critical && !event.observer };
   });
 }

@@ -5,7 +5,10 @@ import { CONFIG_NAMES, RC_NAMES } from "../find/file-names.js";
 import { readTextFile } from "../parse/read-text.js";
 import { readModule, type PresumedHandlers } from "./module-source.js";
 
-/** One version of a plugin, as far as it can be read without running it. Paths start at the folder that holds the plugin. */
+/**
+ * One version of a plugin, as far as it can be read without running it. Paths are relative to the folder that holds the
+ * plugin.
+ */
 export type PluginSnapshot = { root: string } & (
   | { configs: { file: string; text: string }[] }
   /** `files` are the module and what it imports by a relative path. */
@@ -32,7 +35,8 @@ export function takeSnapshot(path: string): PluginSnapshot | { problem: string }
       .slice(0, 1);
   const own = isFolder ? configOf(CONFIGS) : /\.(json[5c]?|ya?ml)$/.test(path) && isFile(path) ? [path] : [];
   const claude = isFolder && own.length === 0 ? claudeConfigs(path) : [];
-  // A bare config.json beside a module or Claude Code's hooks is that plugin's own business, unless it has hooks.
+  // A plain config.json may hold the plugin's own settings, so it counts only if it mentions hooks and the folder has
+  // no other config.
   const configs = own.length + claude.length > 0 ? [...own, ...claude] : configOf(CONFIG_NAMES).filter(mentionsHooks);
 
   if (configs.length > 0) {

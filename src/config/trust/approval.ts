@@ -40,7 +40,10 @@ export function approve(store: Store, { layer, scripts }: Approval, always: bool
   });
 }
 
-/** Makes what was just approved the version that an unapproved edit falls back on, even if no event comes between. */
+/**
+ * Loads the config, which stores the version just approved as the last accepted one. An unapproved edit then falls back
+ * on it, even if no event was fired in between.
+ */
 export async function recordAsAccepted(location: ConfigLocation, store: Store): Promise<void> {
   await loadConfig(location, store);
 }

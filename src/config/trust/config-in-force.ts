@@ -9,8 +9,8 @@ import { TRUST, type TrustRecord } from "./record.js";
 import { LastAccepted, loadVersionInForce, type AcceptedFormat } from "./versions.js";
 
 /**
- * How a layer stands with the user. `unneeded`: it is global, or given by --config. `assumed`: it is trusted for this
- * call alone. `changed`: the file on disk is not approved, and an older version is in force.
+ * The trust status of a layer. `unneeded`: it is global, or given by --config. `assumed`: it is trusted for this call
+ * alone. `changed`: the file on disk is not approved, and an older version is in force.
  */
 export type Trust = "unneeded" | "assumed" | "always" | "approved" | "changed" | "untrusted";
 

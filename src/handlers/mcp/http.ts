@@ -8,8 +8,8 @@ import { targetOf, type Variables } from "../endpoint.js";
 import type { Attempt } from "../handler.js";
 import type { Connection } from "./connection.js";
 
-/** How long the server gets to hear that its session is over. */
-const PARTING_MS = 100;
+/** How long to wait for the request that ends the MCP session. */
+const END_SESSION_TIMEOUT_MS = 100;
 
 export function connect(server: Endpoint, variables: Variables, { signal }: Attempt): Connection | AttemptResult {
   const target = targetOf(server, variables);
@@ -23,7 +23,7 @@ export function connect(server: Endpoint, variables: Variables, { signal }: Atte
     requestInit: { headers: target.headers },
     async fetch(url, init) {
       const reply = await fetch(url, { ...init, redirect: "manual" });
-      // The SDK would follow one within the same origin.
+      // The SDK would otherwise follow a redirect within the same origin.
       if (reply.status >= 300 && reply.status < 400)
         throw new StreamableHTTPError(reply.status, "a redirect is not followed. Put the final address in url.");
       return reply.body
@@ -42,7 +42,8 @@ export function connect(server: Endpoint, variables: Variables, { signal }: Atte
       return code === undefined ? undefined : failed("service", `got no reply from its MCP server (${code})`);
     },
     async end() {
-      if (!signal.aborted) await Promise.race([transport.terminateSession().catch(() => {}), sleep(PARTING_MS)]);
+      if (!signal.aborted)
+        await Promise.race([transport.terminateSession().catch(() => {}), sleep(END_SESSION_TIMEOUT_MS)]);
       await transport.close();
     },
   };

@@ -11,7 +11,10 @@ import { readAnswer } from "../../protocol/read-answer.js";
 import { Variables } from "../endpoint.js";
 import type { Handler } from "../handler.js";
 
-/** A result with one of these keys is an answer. `data`, `message` and the like are too common in plain results to tell. */
+/**
+ * A tool result with one of these keys is read as an answer. Keys such as `data` and `message` are left out, because
+ * they are also common in ordinary results.
+ */
 const ANSWER_KEYS = [
   ...["decision", "halt", "context", "overrides", "inject", "additionalContext"],
   ...["hookSpecificOutput", "permissionDecision", "updatedInput", "continue", "systemMessage"],
@@ -74,7 +77,7 @@ function readResult(result: CallToolResult, { output }: Hook): AttemptResult {
   return { answer: { context: text } };
 }
 
-/** Images, audio and links have no place in context. */
+/** The text parts of a result. Images, audio and links cannot be used as context. */
 const textsOf = ({ content = [] }: CallToolResult): string[] =>
   content.flatMap((part) =>
     part.type === "text" ? part.text : part.type === "resource" && "text" in part.resource ? part.resource.text : [],

@@ -16,12 +16,12 @@ import { explainLaunch } from "../process/diagnose.js";
 import { endGroup } from "../process/group.js";
 import type { Connection } from "./connection.js";
 
-/** How long a server gets to exit by itself once its stdin is closed, and its last words to arrive once it has. */
-const PARTING_MS = 50;
+/** How long a server gets to exit after its stdin closes, and how long its output is still read after it exits. */
+const EXIT_GRACE_MS = 50;
 
 /**
- * Launches a server in a process group of its own. The SDK's transport would end only the process that it started,
- * and take seconds over it, which leaves the real server of an `npx` or a shell script behind.
+ * Launches a server in a process group of its own. The SDK's transport takes seconds to close and ends only the process
+ * that it started, so a server behind `npx` or a shell script would be left running.
  */
 export function connect(
   server: Program,
@@ -42,7 +42,7 @@ export function connect(
   });
   const stderr = new Tail(500);
   let failure: (() => AttemptResult) | undefined;
-  const over = new Promise<void>((resolve) => {
+  const broken = new Promise<void>((resolve) => {
     const fail = (why: () => AttemptResult) => ((failure ??= why), resolve());
     let size = 0;
     child.on("error", (error) =>
@@ -50,7 +50,7 @@ export function connect(
     );
     child.on("exit", (code, killer) => {
       const cause = `lost its MCP server, which ${killer ? `was killed by ${killer}` : `exited with code ${code}`}`;
-      setTimeout(fail, PARTING_MS, () => failed("service", cause, variables.quote(stderr.text()))).unref();
+      setTimeout(fail, EXIT_GRACE_MS, () => failed("service", cause, variables.quote(stderr.text()))).unref();
     });
     child.stdout.on("data", (chunk: Buffer) => {
       if ((size += chunk.length) <= LIMITS.answerBytes) return;
@@ -73,7 +73,7 @@ export function connect(
     },
     send(message) {
       child.stdin.write(`${JSON.stringify(message)}\n`);
-      void over.then(() => transport.close());
+      void broken.then(() => transport.close());
       return Promise.resolve();
     },
     close: () => Promise.resolve(transport.onclose?.()),
@@ -84,7 +84,7 @@ export function connect(
     async end() {
       await transport.close();
       child.stdin.end();
-      if (!signal.aborted && !failure) await Promise.race([exited, sleep(PARTING_MS)]);
+      if (!signal.aborted && !failure) await Promise.race([exited, sleep(EXIT_GRACE_MS)]);
       if (child.pid !== undefined) await endGroup(child.pid);
       for (const stream of child.stdio) stream?.destroy();
     },

@@ -1,4 +1,5 @@
-// The program in which a JavaScript plugin runs: a job and a payload on stdin, a line each, and the reply on descriptor 3.
+// The program in which a JavaScript plugin runs. It reads a job and a payload from stdin, one line each, and writes its
+// reply to file descriptor 3.
 import { Console } from "node:console";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -23,7 +24,7 @@ let loaded = false;
 
 globalThis.console = new Console(process.stderr);
 process.on("uncaughtException", fail);
-// A handler that never settles is a timeout, not an exit.
+// Keeps the process alive, so that a handler whose promise never settles times out instead of exiting.
 setInterval(() => {}, 2 ** 30);
 run().then(finish).catch(fail);
 
@@ -54,7 +55,7 @@ async function load(): Promise<void> {
     on(event, handle, options = {}) {
       if (typeof event !== "string" || typeof handle !== "function" || !isObject(options))
         throw new Error("api.on takes the name of an event, a function and, if any, an object of options.");
-      // JSON would make {} of a regular expression, and drop a function without a word.
+      // JSON.stringify would turn a regular expression into {} and silently drop a function.
       const entries = Object.entries(options).map(([key, value]): [string, unknown] => [
         key,
         value instanceof RegExp && !value.flags ? `(?:${value.source})` : typeof value === "function" ? null : value,
@@ -73,8 +74,8 @@ async function load(): Promise<void> {
 
 function fail(error: unknown): never {
   const frames = error instanceof Error ? (error.stack?.split("\n    at ").slice(1) ?? []) : [];
-  const place = frames.map((frame) => /(?:file:\/\/|\(|^)(\/[^()]+:\d+)/.exec(frame)?.[1]).find(Boolean);
-  const where = place && !place.includes("module-host") ? ` (${place})` : "";
+  const location = frames.map((frame) => /(?:file:\/\/|\(|^)(\/[^()]+:\d+)/.exec(frame)?.[1]).find(Boolean);
+  const where = location && !location.includes("module-host") ? ` (${location})` : "";
   const message = messageOf(error).slice(0, 500);
   const hint = /token 'export'|import statement outside/.test(message) ? ". Give the file the ending .mjs." : "";
   finish({

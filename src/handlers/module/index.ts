@@ -19,7 +19,10 @@ interface HostOptions {
   signal: Signal;
 }
 
-/** Runs one handler of a JavaScript plugin. Only a process of its own can be stopped in a loop or a synchronous call. */
+/**
+ * Runs one handler of a JavaScript plugin. It gets a process of its own, because nothing else can stop code that is
+ * stuck in a loop or a synchronous call.
+ */
 export const runModule: Handler<"module"> = async (
   { plugin, file, config, index, failure },
   { hook, env, input, signal },

@@ -35,14 +35,14 @@ export function diagnose(hook: Hook, { stdout, stderr, exit }: Output): AttemptR
   if (hook.output === "auto" && isRefusal(readText(hook, stdout).answer)) return undefined;
   for (const script of hook.scripts) {
     const defect = exit === 0 && (script.runner !== "shell" || !existsSync(script.path)) ? undefined : defectOf(script);
-    // A command may name a script that it never reached; then its complaint is about something else.
+    // A command may name a script that it never reached, in which case its stderr is about something else.
     const blamed = stderr.trim() === "" || stderr.includes(basename(script.path)) || /\r|\\r/.test(stderr);
     if (defect && blamed) return cannotStart(defect);
   }
   return undefined;
 }
 
-/** Words the system's refusal to start a program. */
+/** Turns the error code of a failed spawn into a failure that names the cause and, where known, the fix. */
 export function explainLaunch(hook: Hook, program: string, code: string): AttemptResult {
   if (!existsSync(hook.cwd))
     return cannotStart({ cause: `its folder ${hook.cwd} does not exist`, fix: "Correct `cwd`." });

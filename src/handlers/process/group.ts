@@ -3,7 +3,7 @@ import { monotonicMs } from "../../base/duration.js";
 const GRACE_MS = 150;
 const POLL_MS = 5;
 
-/** Sends SIGTERM to the process group that `pid` leads, and SIGKILL to whatever outlasts the grace. */
+/** Sends SIGTERM to the process group that `pid` leads, then SIGKILL if any of it outlives the grace period. */
 export async function endGroup(pid: number): Promise<void> {
   if (process.platform === "win32") {
     const { spawnSync } = await import("node:child_process");

@@ -18,7 +18,10 @@ interface ProcessOptions {
   cwd: string;
   env: Env;
   input: Buffer;
-  /** Otherwise only the end of stdout is kept, and it has no limit. */
+  /**
+   * If true, all of stdout is kept, up to the size limit of an answer. If false, it may be any size and only its end is
+   * kept, in `tail`.
+   */
   keepStdout: boolean;
   signal: Signal;
 }
@@ -51,7 +54,7 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
       child.on("error", fail).on("close", () => finish());
       child.on("exit", (code, signal) => {
         exit = code ?? signal ?? "a signal";
-        // The extra turn of the loop reads what is in the pipes, however late the timer was.
+        // One more turn of the event loop reads what is still in the pipes, even if the timer fired late.
         setTimeout(() => setImmediate(finish), DRAIN_MS).unref();
       });
       options.signal.addEventListener("abort", () => finish());

@@ -23,7 +23,7 @@ function commandIn(box, file, event) {
 const runEntry = async (box, command, payload, env = {}) =>
   withAnswer(await box.exec("/bin/sh", ["-c", command], { input: JSON.stringify(payload), env }));
 
-test.each(["user", "project"])("every agent in %s scope: a dry run, twice in, and out again", async (scope) => {
+test.each(["user", "project"])("every agent in %s scope: a dry run, two installs, an uninstall", async (scope) => {
   const box = sandbox();
   const folder = scope === "user" ? box.home : box.project;
   box.write(join(folder, ".gemini/settings.json"), '{\r\n\t// mine\r\n\t"theme": "dark" // dim\r\n}');
@@ -172,7 +172,7 @@ describe("the installed command", () => {
     expect(box.read(join(box.home, "calls"))).toBe("call\n".repeat(4));
   });
 
-  test("for Claude Code stands down in Copilot only after Copilot's own has run", async () => {
+  test("for Claude Code is skipped in Copilot only after Copilot's own entry has run", async () => {
     const box = sandbox();
     box.global({ hooks: { PreToolUse: "echo call >> $HOME/calls; ! grep -q forbidden || exit 2" } });
     await box.run(["install", "copilot"]);

@@ -22,7 +22,7 @@ describe("disable and enable", () => {
     expect(JSON.parse(box.read(".hookrun/config.json"))).toEqual({ hooks: { stop } });
   });
 
-  test("name a slip, and say why a hook is still off", async () => {
+  test("suggest the id for a typo, and say why a hook is still off", async () => {
     const box = sandbox();
     box.global({ hooks: { stop } });
     expect((await box.run(["disable", "plian"])).stderr).toContain('Did you mean "plain"?');

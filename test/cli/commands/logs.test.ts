@@ -148,7 +148,7 @@ test("stats counts outcomes and takes percentiles by nearest rank", async () => 
   });
 });
 
-test("waiting is laid to the hook that held the call up, and to no two at once", async () => {
+test("waiting time is attributed to the hook that held the call up, and never to two at once", async () => {
   const box = sandbox();
   const timed = (id, start_ms, duration_ms) => hook("r", id, { start_ms, duration_ms });
   box.write(logFile(box), jsonl([timed("first", 0, 10), timed("quick", 10, 20), timed("slow", 12, 88), call("r")]));

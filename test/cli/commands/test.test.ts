@@ -21,7 +21,7 @@ async function suite(cases, hooks = [GUARD]) {
   return { box, report };
 }
 
-test("a failing case exits 1 with a diff, its place and what the hooks did", async () => {
+test("a failing case exits 1 with a diff, its location and what the hooks did", async () => {
   const { box } = await suite([DENIES, { ...DENIES, name: "is wrong", payload: bash("ls") }]);
   const { stdout, exitCode } = await box.run(["test"]);
   expect(stdout).toMatch(

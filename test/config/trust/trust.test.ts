@@ -83,7 +83,7 @@ describe("after an edit", () => {
     expect(texts(await box.fire("session-start"))).toEqual(["new"]);
   });
 
-  test("a trusted config that has vanished is told", async () => {
+  test("a trusted config that has vanished is reported", async () => {
     const box = await guarded();
     rmSync(box.path(".hookrun"), { recursive: true });
     expect(codes(await box.fire("PreToolUse", bash("ls")))).toEqual(["vanished"]);

@@ -43,7 +43,7 @@ describe("filters", () => {
     expect([response.decision, codes(response)]).toEqual([runs ? "deny" : "none", []]);
   });
 
-  test("if leaves a substitution to a hook that can judge it", async () => {
+  test("`if` matches a command whose program is a substitution, so that the hook can judge it", async () => {
     const box = sandbox();
     box.global({ hooks: { PreToolUse: { if: "Bash(git push *)", command: "exit 2" } } });
     expect((await box.fire("PreToolUse", bash("$(which git) push"))).decision).toBe("deny");

@@ -29,7 +29,7 @@ test("a repeated status goes out again once the throttle has passed", async () =
   expect(seen).toEqual(["ok", "skipped", "ok"]);
 });
 
-test("an override that the caller cannot apply is dropped before later hooks see it, and takes its allow along", async () => {
+test("an override that the caller cannot apply is dropped before later hooks see it, and so is its allow", async () => {
   const box = sandbox();
   box.global({
     hooks: { PreToolUse: [{ answer: { decision: "allow", tool_input: { command: "other" } } }, "cat >seen.json"] },

@@ -89,7 +89,7 @@ test("otel.env replaces the caller's variables, and protobuf is the default", as
   expect(theirs.requests).toEqual([]);
 });
 
-test("nothing goes out for a workspace's wish, under OTEL_SDK_DISABLED, or as spans of an unsampled trace", async () => {
+test("no export for a workspace's setting or under OTEL_SDK_DISABLED, and no spans of an unsampled trace", async () => {
   const otlp = await collector();
   const untraced = sandbox();
   await untraced.workspace({ hookSettings: { telemetry: true }, hooks: { stop: noting("seen") } });
