@@ -26,7 +26,9 @@ export interface FireOptions {
   cwd?: string;
   /** The folder in which the agent was started. Its configs apply wherever the agent has gone since. */
   projectDir?: string;
-  /** The whole environment of the hooks. It also locates the global config and the state. Defaults to this process's. */
+  /**
+   * The whole environment of the hooks. It also locates the global config and the state. Defaults to this process's.
+   */
   env?: Readonly<Record<string, string | undefined>>;
   /** The name of your agent, for `hosts` filters and the log. */
   host?: string;
@@ -48,7 +50,8 @@ export interface FireOptions {
  */
 export async function fire(event: string, payload: InputPayload = {}, options: FireOptions = {}): Promise<Response> {
   const { cwd = ".", projectDir, env = process.env, host, config, trust, deadlineMs, dryRun } = options;
-  // Each running hook listens, and Node would print a warning for the eleventh on the caller's own signal.
+  // Each running hook adds a listener, and Node warns at the eleventh. The limit is lifted on a derived signal, so that
+  // the caller's own is left as it is.
   const signal = options.signal && AbortSignal.any([options.signal]);
   if (signal) setMaxListeners(0, signal);
   const { response } = await fireCall({
@@ -63,7 +66,10 @@ export async function fire(event: string, payload: InputPayload = {}, options: F
   return response;
 }
 
-/** A copy as hooks will read it, so that filters see the same, and a later change by the caller does not reach them. */
+/**
+ * Copies the payload through JSON, so that filters see what hooks will read, and the caller's later changes reach
+ * neither.
+ */
 function asJson(payload: unknown): unknown {
   try {
     return JSON.parse(JSON.stringify(payload));

@@ -7,7 +7,7 @@ export interface AbilityRow {
   native: string;
   can: Ability[];
   on_demand: boolean;
-  /** It has no counterpart in other agents. */
+  /** The event has no counterpart in other agents. */
   custom: boolean;
 }
 
@@ -19,7 +19,7 @@ export function abilityRows({ events }: Adapter): AbilityRow[] {
       hookrunEventsOf(native, agentEvent).map((event, at) => ({
         event,
         native,
-        // What a wire can do is said of its first event. Of a failed tool's, only context remains.
+        // `can` describes the main event. Of the events in `also`, only `tool-error` keeps an ability: context.
         can: agentEvent.can.filter((ability) => at === 0 || (ability === "context" && event === "tool-error")),
         on_demand: agentEvent.connect === "on-demand",
         custom: agentEvent.event === undefined,

@@ -18,7 +18,10 @@ export interface AgentEvent {
   readonly maxContextBytes?: number;
   /** The longest that the agent waits for it, if that is under ten minutes. */
   readonly limitSeconds?: number;
-  /** `on-demand`: costly, so connected only while a hook wants it. `never`: another wire reports the same thing. */
+  /**
+   * `on-demand`: the event is costly, so it is connected only while a hook is on it. `never`: it is not connected,
+   * usually because another of the agent's events reports the same thing.
+   */
   readonly connect?: "on-demand" | "never";
 }
 
@@ -30,46 +33,46 @@ export interface ReceivedEvent {
   env: Env;
   /** The folder that relative paths start from. */
   cwd: string;
-  /** It came by an entry that `hookrun install` wrote for this agent, so the other entries exist too. */
+  /** The call came from an entry that `hookrun install` wrote for this agent, so its other entries exist too. */
   installed: boolean;
 }
 
 export interface DecodedEvent {
   /** The fields that differ from the agent's own. */
   payload: JsonObject;
-  /** In place of the wire's event. */
+  /** hookrun's event for this call, where it differs from `AgentEvent.event`. */
   event?: string;
   parts?: JsonObject[];
   /** Turns a rewritten `tool_input` back into the agent's. Absent where it cannot be rewritten. */
   restore?: (input: JsonObject) => unknown;
-  /** What the wire can do, but not in this case. */
+  /** Abilities in `AgentEvent.can` that do not apply to this call. */
   cannot?: readonly Ability[];
   retryPrompt?: "maybe" | true;
-  /** It is no event for hooks: a streamed chunk, a repeat, the agent's own housekeeping. */
+  /** No hook runs, because this is a streamed chunk, a repeat, or the agent's own housekeeping. */
   skip?: boolean;
 }
 
-/** A response, cut to what the wire can do. */
+/** A response, cut to what the agent can do on this event. */
 export interface AgentResponse {
   decision?: "allow" | "ask" | "deny";
-  /** Never empty beside a denial, a question or a halt. */
+  /** Never empty with `deny`, `ask` or a halt. */
   reason?: string;
   halt?: true;
   context?: string;
   /** `tool_input` has the agent's own keys. */
   overrides: Overrides;
-  /** For the user alone. */
+  /** Text that is shown to the user, and not to the model. */
   notice?: string;
 }
 
 export interface AnsweredEvent extends Pick<ReceivedEvent, "native" | "raw"> {
-  /** hookrun's name for the wire's event. */
+  /** hookrun's name for the agent's event. */
   event: string;
   /** The on-demand events that some hook wants. Absent if no config was read. */
   wanted?: readonly string[];
 }
 
-/** An agent's protocol. What installs it is apart, in setups/, so that a call does not load it. */
+/** An agent's protocol. How it is installed is in the `setup.ts` beside each adapter, which a call does not load. */
 export interface Adapter {
   readonly name: string;
   readonly title: string;
@@ -77,15 +80,15 @@ export interface Adapter {
   readonly tested?: string;
   /** By the agent's own event names. */
   readonly events: Readonly<Record<string, AgentEvent>>;
-  /** It runs the entries of an event one after another, each seeing the changes of the last. */
+  /** The agent runs the entries of an event one after another, and each sees the changes of the one before. */
   readonly serial?: true;
-  /** It has no command hooks: a generated file in its own process calls hookrun. */
+  /** The agent has no command hooks. A bridge, which is a generated file that it loads, calls hookrun instead. */
   readonly bridged?: true;
   projectDir(received: Pick<ReceivedEvent, "raw" | "env">): string | undefined;
-  /** Where the payload does not always have a `cwd`. */
+  /** Finds the working folder, for an agent whose payload does not always have a `cwd`. */
   cwd?(received: Pick<ReceivedEvent, "raw" | "env">): string | undefined;
   decode(received: ReceivedEvent): DecodedEvent;
-  encode(response: AgentResponse, occasion: AnsweredEvent): Reply;
-  /** Whether a notice can go beside this verdict, where that is not always so. */
+  encode(response: AgentResponse, answered: AnsweredEvent): Reply;
+  /** Whether a notice can be shown along with this response. Absent if it always can. */
   tells?(response: AgentResponse): boolean;
 }

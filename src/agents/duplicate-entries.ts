@@ -7,12 +7,12 @@ interface Claim {
   /** The entry that came first. It always runs the hooks. */
   owner: string;
   at: number;
-  /** How often each entry has come. */
+  /** How many calls of each entry have been counted against this claim. */
   calls: Record<string, number>;
 }
 
 interface Claims {
-  /** By the agent's event: when each entry first came, in that order. */
+  /** For each of the agent's events, when each entry first called, in order of arrival. */
   seen: Record<string, Record<string, number>>;
   claims: Record<string, Claim>;
 }
@@ -21,10 +21,16 @@ const CLAIMS: Format<Claims> = { area: "claims", version: 1, required: ["seen", 
 const blank = (): Claims => ({ seen: {}, claims: {} });
 const MAX_CLAIMS = 24;
 
-/** A twin comes within seconds: of the owner's start, or of its end where entries run in turn. */
-const FRESH_MS = 10_000;
+/**
+ * How long a claim holds. A second entry's call for the same event comes within seconds of the owner's start, or of its
+ * end where the agent runs entries one after another.
+ */
+const CLAIM_TTL_MS = 10_000;
 
-/** An entry that has had no twin for this long stops claiming, which costs 2 ms. A later twin runs the hooks twice, once. */
+/**
+ * An entry that has been the only one on an event for this long stops writing claims, which cost 2 ms each. If a second
+ * entry appears later, the hooks run twice for that one event, and then both entries claim again.
+ */
 const ALONE_MS = 2000;
 
 export interface EntryEvent {
@@ -37,8 +43,9 @@ export interface EntryEvent {
 }
 
 /**
- * Finds whether another of hookrun's entries has taken this very event, as when it is installed in both scopes. Only a
- * running entry is sure to run: one in a file may be unapproved, switched off, or newer than the session.
+ * Finds whether another of hookrun's entries has taken this same event, as when hookrun is installed in both scopes. It
+ * goes by the calls that arrive and not by the settings files, because an entry in a file may be unapproved, switched
+ * off, or newer than the session.
  */
 export function claimEvent(entryEvent: EntryEvent, store: Store, now: number): "alone" | "claimed" | "taken" {
   const { adapter, session, entry, native } = entryEvent;
@@ -51,11 +58,11 @@ export function claimEvent(entryEvent: EntryEvent, store: Store, now: number): "
     const entries = { ...seen[native], [entry]: seen[native]?.[entry] ?? now };
     const [owner = entry] = adapter.serial ? Object.keys(entries) : [];
     const { [key]: found, ...others } = claims;
-    const claim = found && Math.abs(now - found.at) < FRESH_MS ? found : { owner, at: now, calls: {} };
-    const [mine, owners] = [claim.calls[entry] ?? 0, claim.calls[claim.owner] ?? 0];
-    taken = claim.owner !== entry && (!adapter.serial || mine < owners);
+    const claim = found && Math.abs(now - found.at) < CLAIM_TTL_MS ? found : { owner, at: now, calls: {} };
+    const [entryCalls, ownerCalls] = [claim.calls[entry] ?? 0, claim.calls[claim.owner] ?? 0];
+    taken = claim.owner !== entry && (!adapter.serial || entryCalls < ownerCalls);
     if (claim.owner === entry) claim.at = now;
-    if (claim.owner === entry || taken) claim.calls[entry] = mine + 1;
+    if (claim.owner === entry || taken) claim.calls[entry] = entryCalls + 1;
     return {
       seen: { ...seen, [native]: entries },
       claims: Object.fromEntries([...Object.entries(others).slice(1 - MAX_CLAIMS), [key, claim]]),
@@ -64,7 +71,10 @@ export function claimEvent(entryEvent: EntryEvent, store: Store, now: number): "
   return kept && taken ? "taken" : "claimed";
 }
 
-/** Where entries run in turn, the next one starts now; but a denial skips it, so it will neither stand down nor be seen. */
+/**
+ * Renews a claim once its hooks have run, for an agent that starts the next entry only then. After a denial the agent
+ * skips that entry, so this call is taken off the count, and is no evidence that this entry is the only one.
+ */
 export function finishClaim(entryEvent: EntryEvent, store: Store, now: number, denied: boolean): void {
   const { session, entry, native } = entryEvent;
   store.update(CLAIMS, session, ({ seen, claims }: Claims = blank()) => {
@@ -78,7 +88,10 @@ export function finishClaim(entryEvent: EntryEvent, store: Store, now: number, d
   });
 }
 
-/** Where entries run in turn, a later one sees a rewritten payload, so their calls are matched by count. */
+/**
+ * Identifies an event across entries. Where entries run one after another, a later one may see a rewritten payload, so
+ * the key is only the event's name and calls are matched by count.
+ */
 function keyOf({ adapter, native, raw: { hook_event_name, ...raw } }: EntryEvent): string {
   return adapter.serial ? native : `${native} ${fingerprint(JSON.stringify(raw))}`;
 }

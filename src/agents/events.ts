@@ -4,11 +4,14 @@ import { eventKey, eventNamed, misspeltEvent, normalizeName } from "../protocol/
 import type { Hook } from "../protocol/hook.js";
 import type { Adapter, AgentEvent } from "./adapter.js";
 
-/** Wires for events with no counterpart, from their names. */
+/** Declares agent events that have no counterpart in hookrun, from their names separated by spaces. */
 export const customEvents = (names: string, agentEvent: Partial<AgentEvent> = {}): Record<string, AgentEvent> =>
   Object.fromEntries(names.split(" ").map((name) => [name, { can: [], ...agentEvent }]));
 
-/** The agent's own name for an event given by any name, and its wire. A slip gets the wire that was meant. */
+/**
+ * Finds an agent's event by any name, and returns the agent's own name with it. A misspelt name finds the event that
+ * was meant.
+ */
 export function findAgentEvent({ events }: Adapter, name: string): [string, AgentEvent] {
   const exact = Object.hasOwn(events, name) ? events[name] : undefined;
   if (exact) return [name, exact];
@@ -21,7 +24,7 @@ export function findAgentEvent({ events }: Adapter, name: string): [string, Agen
   );
 }
 
-/** The events of hookrun that a wire can raise. */
+/** The hookrun events that one of an agent's events can raise. */
 export const hookrunEventsOf = (native: string, { event = native, also = [] }: AgentEvent): string[] => [
   event,
   ...also,

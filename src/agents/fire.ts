@@ -15,7 +15,7 @@ import { agentNamed, loadAdapter, realHost } from "./registry.js";
 import { agentResponseOf, translate, type TranslatedEvent } from "./translate.js";
 
 export interface AgentRequest extends CallRequest {
-  /** Any name of the agent. `event` and `payload` are in its own terms. */
+  /** Any name of the agent. `event` and `payload` are in that agent's own terms. */
   agent: string;
   /** Which of the installed entries the agent ran. Of several that get one event, only the first runs the hooks. */
   entry?: string;
@@ -23,7 +23,10 @@ export interface AgentRequest extends CallRequest {
   usageError?: ErrorReport;
 }
 
-/** Fires an agent's event: decodes its payload, runs the hooks, and encodes the reply. It throws only for an unknown agent. */
+/**
+ * Fires an agent's event: decodes its payload, runs the hooks, and encodes the reply. It throws only for an unknown
+ * agent.
+ */
 export async function fireAgent({
   agent,
   entry,

@@ -3,10 +3,10 @@ import type { ErrorReport, Warning } from "../protocol/response.js";
 import type { Format, Store } from "../state/store.js";
 
 interface Notices {
-  /** Fingerprints of what has been said once, and need not be again in this session or in this turn. */
+  /** Fingerprints of the warnings already given, which are not repeated in this session or in this turn. */
   session: string[];
   turn: string[];
-  /** Lines from events on which the agent shows nothing. */
+  /** Lines from events on which the agent shows nothing, kept for the next event on which it does. */
   waiting: string[];
 }
 

@@ -4,7 +4,7 @@ import { nearMiss } from "../base/near-miss.js";
 import { HookrunError } from "../protocol/errors.js";
 import type { Adapter } from "./adapter.js";
 
-/** A call loads its own agent's adapter alone. */
+/** Adapters are imported on demand, so that a call loads only its own agent's. */
 const LOADERS = {
   "claude-code": async () => (await import("./claude-code/adapter.js")).claudeCode,
   codex: async () => (await import("./codex/adapter.js")).codex,
@@ -32,7 +32,7 @@ const OTHER_NAMES = new Map<string, AgentName>([
 export const findAgent = (name: string): AgentName | undefined =>
   AGENTS.find((known) => known === name.toLowerCase()) ?? OTHER_NAMES.get(name.toLowerCase());
 
-/** The agent that this name is a slip for. */
+/** The agent whose name this is probably a misspelling of. */
 export const meantAgent = (name: string): AgentName | undefined =>
   findAgent(nearMiss(name, [...AGENTS, ...OTHER_NAMES.keys()]) ?? "");
 

@@ -6,7 +6,7 @@ import type { Adapter, AgentEvent, AgentResponse, DecodedEvent } from "./adapter
 import { withoutCredentials } from "./common/credentials.js";
 import { findAgentEvent } from "./events.js";
 
-/** An agent's event in hookrun's terms. `wire` is cut to what can be done in this case. */
+/** An agent's event in hookrun's terms. `agentEvent.can` is cut to what applies to this call. */
 export interface TranslatedEvent extends Omit<DecodedEvent, "cannot"> {
   native: string;
   agentEvent: AgentEvent;
@@ -46,7 +46,7 @@ export function translate(adapter: Adapter, name: string, raw: JsonObject, sourc
   };
 }
 
-/** What is left of a response once all that this agent cannot do here is taken out. The engine has warned of it. */
+/** Cuts a response to what the agent can do on this event. The engine has already warned of what is lost. */
 export function agentResponseOf(
   response: Response,
   { agentEvent: { can }, restore }: Pick<TranslatedEvent, "agentEvent" | "restore">,

@@ -10,13 +10,13 @@ import { currentLocation, userStore } from "./location.js";
 /** The configs that apply here. An untrusted one is read, but its hooks are off. */
 export const configHere = (): Promise<Config> => loadConfig({ ...currentLocation(), inspect: true }, userStore(true));
 
-/** A project's entries are shared, so they follow the project's hooks alone. */
+/** Project-scope entries are shared with others, so only the workspace's hooks decide which events they connect. */
 export function installOf(adapter: Adapter, scope: InstallScope, { hooks, projectDir }: Config): Install {
   const served = hooks.filter((hook) => scope === "user" || hook.scope === "workspace");
   return { adapter, scope, env: process.env, projectDir, wanted: wantedEventsOf(served, adapter) };
 }
 
-/** In the home folder, the project's settings would be the user's own. */
+/** The scopes that can be installed here. The home folder has no project scope: its settings are the user's own. */
 export function scopesAt({ projectDir }: Config): readonly InstallScope[] {
   const { home } = userOf(process.env);
   return existsSync(home) && realpathSync(home) === projectDir ? ["user"] : SCOPES;

@@ -17,26 +17,29 @@ import { BackgroundQueue } from "./background/queue.js";
 
 /** One event to fire, with all that the engine may know of the world. */
 export interface CallRequest {
-  /** Any name or alias. */
+  /** The event's name, or any of its aliases. */
   event: string;
-  /** Unchecked. An Error stands for a payload that could not be read. */
+  /** The payload, not yet checked. An Error stands for one that could not be read. */
   payload: unknown;
   /** For a patch or batch: what differs in the payload of each part. Each is judged on its own. */
   parts?: readonly InputPayload[];
   env: Env;
   /** The caller's folder, used where the payload names none that exists. */
   cwd: string;
-  /** Epoch milliseconds. */
+  /** The clock, in epoch milliseconds. */
   now?: () => number;
   /** The agent's name. */
   host?: string;
   /** The folder in which the agent was started. */
   projectDir?: string;
-  /** Defaults to all that the event allows. */
+  /** What the caller can do with the response. Defaults to all that the event allows. */
   abilities?: Abilities;
-  /** This prompt is the agent's own, not the user's. `maybe`: the agent sends such prompts after a denied stop. */
+  /**
+   * `true`: the prompt is the agent's own retry after a denied stop, not the user's. `maybe`: the agent sends such
+   * retries, so the prompt is one if it repeats the reason of the denial.
+   */
   retryPrompt?: "maybe" | true;
-  /** Replaces all discovery, and needs no trust. */
+  /** The only config to use. No other is looked for, and it needs no trust. */
   configFile?: string;
   /** Trust every workspace for this call. */
   trust?: boolean;
@@ -45,11 +48,11 @@ export interface CallRequest {
   /** Plan only: start nothing, and change no state. */
   dryRun?: boolean;
   signal?: Signal;
-  /** Used in place of what would be loaded. */
+  /** A config to use instead of loading one. */
   config?: Config;
   /** Used in place of the user's state folder. */
   store?: Store;
-  /** Told when a blocking hook starts, and again with its outcome. */
+  /** Called when a blocking hook starts, and again with its outcome. */
   onProgress?: (hook: Hook, outcome?: Outcome) => void;
 }
 
@@ -76,7 +79,7 @@ export interface Call extends Pick<CallRequest, "env" | "signal"> {
   /** The supervisor is serving this call, so no agent is waiting for it. */
   inBackground: boolean;
   now: () => number;
-  /** On the monotonic clock. */
+  /** When the call started, in milliseconds on the monotonic clock. */
   startedAt: number;
 }
 

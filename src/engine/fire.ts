@@ -27,7 +27,7 @@ export async function fire(request: CallRequest): Promise<CallResult> {
   return { response: buildResponse(call, merged, problems), outcomes: merged.outcomes, config, input };
 }
 
-/** The one place where a call's response is made. It comes last, because it also tells of a log that cannot be written. */
+/** Builds the response of every call. It runs after `report`, so that it can warn of a log that cannot be written. */
 function buildResponse(call: Call, { outcomes, ...merged }: MergedOutcomes, problems?: ReportProblems): Response {
   return createResponse(call.event.name, {
     ...merged,

@@ -8,7 +8,10 @@ import { Store } from "../state/store.js";
 
 export type { FileProblem };
 
-/** Every problem of the configs of a place as they are on disk, trusted or not. It runs nothing and changes no state. */
+/**
+ * Every problem in the configs that apply at a location, as they are on disk, trusted or not. It runs nothing and
+ * changes no state.
+ */
 export async function validate(location: ConfigLocation): Promise<{ layers: Layer[]; problems: FileProblem[] }> {
   const { layers } = await loadConfig({ ...location, trust: true }, new Store(stateFolder(location.env), true));
   return { layers, problems: layers.flatMap(problemsOf) };

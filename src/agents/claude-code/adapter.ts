@@ -7,7 +7,7 @@ import { customEvents } from "../events.js";
 
 const TOOLS: ToolTable = { Read: ["Read"], Write: ["Write"], Edit: ["Edit"] };
 
-/** Longer context is saved to a file, of which the model sees 2 KB. */
+/** Claude Code saves longer context to a file, of which the model sees 2 KB. */
 const CAP = { maxContextChars: 10_000 };
 
 export const claudeCode: Adapter = {
@@ -48,7 +48,7 @@ export const claudeCode: Adapter = {
 
   decode: (received) => ({
     ...decodeTool(TOOLS, received.raw.tool_name, received.raw.tool_input, received),
-    // Compaction ends with a SubagentStop of no type, and no subagent.
+    // A compaction ends with a SubagentStop whose `agent_type` is empty, although no subagent ran.
     skip: received.native === "SubagentStop" && received.raw.agent_type === "",
   }),
 

@@ -7,7 +7,7 @@ import { customEvents } from "../events.js";
 
 export const CODEX_TOOLS: ToolTable = { spawn_agent: ["Agent", { message: "prompt" }] };
 
-/** 2,500 tokens, which Codex estimates from bytes. */
+/** Codex limits context to 2,500 tokens, which it estimates from bytes. */
 const CAP = { maxContextBytes: 10_000 };
 
 /** Codex drops a whole answer, a denial included, over one field that it does not take on that event. */
@@ -34,7 +34,8 @@ export const codex: Adapter = {
     ...customEvents("Interrupt", { limitSeconds: 3 }),
   },
 
-  // No variable names it, and one from Claude Code would be an outer session's. Hooks start in it.
+  // Codex has no variable for the project folder, but starts its hooks there. A CLAUDE_PROJECT_DIR would belong to an
+  // outer session.
   projectDir: () => undefined,
 
   decode(received) {

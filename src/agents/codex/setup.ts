@@ -19,10 +19,12 @@ export const codex: Setup = {
     const steps: ManualStep[] = [];
     if (/^\s*hooks\s*=\s*false/m.test(table("features")))
       steps.push({ problem: `${config} switches hooks off.`, fix: "Remove `hooks = false` from [features] there." });
-    const strays = Object.keys(settingsIn(hooksFile(install))).filter((key) => !["hooks", "description"].includes(key));
-    if (strays.length > 0)
+    const unknownKeys = Object.keys(settingsIn(hooksFile(install))).filter(
+      (key) => !["hooks", "description"].includes(key),
+    );
+    if (unknownKeys.length > 0)
       steps.push({
-        problem: `Codex ignores ${hooksFile(install)} over its key "${strays[0]}".`,
+        problem: `Codex ignores ${hooksFile(install)} over its key "${unknownKeys[0]}".`,
         fix: "Remove the key.",
       });
     if (install.scope === "project" && !/trust_level\s*=\s*["']trusted/.test(table(`projects.${install.projectDir}`)))
@@ -43,7 +45,7 @@ export const codex: Setup = {
 const hooksFile = (install: Install): string =>
   join(folderFor(install, codex.folder(install.env), ".codex"), "hooks.json");
 
-/** The text of a TOML table by its name, less quotes. It reads the form that Codex writes. */
+/** Returns a lookup of a TOML table's text by its name, ignoring quotes. It reads only the form that Codex writes. */
 function tablesOf(toml: string): (name: string) => string {
   const unquoted = (text: string) => text.replace(/["']/g, "");
   const tables = toml.split(/^[ \t]*\[/m);
@@ -55,10 +57,10 @@ function approvalsOf(install: Install): { key: string; hash: string }[] {
   const file = hooksFile(install);
   return Object.entries(objectOf(settingsIn(file).hooks)).flatMap(([event, groups]) => {
     const event_name = event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-    const approvalOf = ({ matcher }: JsonObject, { command, timeout }: JsonObject, place: string) => {
+    const approvalOf = ({ matcher }: JsonObject, { command, timeout }: JsonObject, position: string) => {
       const identity = { event_name, hooks: [{ async: false, command, timeout, type: "command" }], matcher };
       const hash = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
-      return isOurs(command) ? [{ key: `${file}:${event_name}:${place}`, hash }] : [];
+      return isOurs(command) ? [{ key: `${file}:${event_name}:${position}`, hash }] : [];
     };
     return listOf(groups)
       .map(objectOf)

@@ -6,7 +6,10 @@ import { plainText } from "./tools.js";
 /** What a bridge adds to its host's event: payload fields that the host keeps elsewhere, such as `session_id`. */
 export const bridgeFieldsOf = (raw: JsonObject): JsonObject => objectOf(raw.bridge);
 
-/** What the hosts that hookrun reaches through a bridge share. An installed bridge outlives upgrades: only add to its reply. */
+/**
+ * The part of an adapter that all bridged agents share. An installed bridge outlives upgrades of hookrun, so fields may
+ * be added to the reply but never changed or removed.
+ */
 export const bridged: Pick<Adapter, "bridged" | "serial" | "projectDir" | "cwd" | "encode"> = {
   bridged: true,
   serial: true,

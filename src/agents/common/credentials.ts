@@ -3,7 +3,7 @@ import { normalizeName } from "../../protocol/events.js";
 
 const SECRET = ["key", "password", "authorization", "credential", "credentials", "headers", "env", "provideroptions"];
 
-/** The model's own words and what a tool gave back. A guard must see them whole, whatever their keys are called. */
+/** Keys that hold the model's own words or a tool's output. Nothing in them is removed: a guard must see it all. */
 const VERBATIM = [
   "toolinput",
   "toolargs",
@@ -19,7 +19,9 @@ const VERBATIM = [
 const isSecret = (name: string): boolean =>
   SECRET.includes(name) || name.endsWith("apikey") || name.endsWith("token") || name.includes("secret");
 
-/** An agent's payload less its settings that hold credentials, such as a provider's key or an MCP server's arguments. */
+/**
+ * An agent's payload less its settings that hold credentials, such as a provider's key or an MCP server's arguments.
+ */
 export function withoutCredentials(raw: JsonObject): JsonObject {
   const kept = Object.entries(raw).flatMap(([key, value]): [string, unknown][] => {
     if (isSecret(normalizeName(key))) return [];

@@ -1,6 +1,6 @@
 import { absolutePath, inParts, type Folders, type ToolCall } from "./tools.js";
 
-/** Agents take these lines with space around them, so a guard must too. */
+/** A file header of a patch. Agents accept it with space around it, so lines are trimmed before they are matched. */
 const HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to):\s*(.+)$/s;
 
 interface Section {

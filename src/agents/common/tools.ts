@@ -40,7 +40,10 @@ export const inParts = (parts: ToolCall["payload"][]): ToolCall => ({
 export const absolutePath = (path: string, { cwd, env }: Folders): string =>
   path.startsWith("~/") ? join(userOf(env).home, path.slice(2)) : resolve(cwd, path);
 
-/** The key that the agent acts on wins, so that a stray `file_path` beside its `path` cannot mislead a guard. */
+/**
+ * A renamed key replaces one that already has its new name. The agent acts on its own key, so a stray `file_path`
+ * beside its `path` must not mislead a guard.
+ */
 function renameKeys(input: JsonObject, keys: readonly [from: string, to: string][]): JsonObject {
   const moved = keys.filter(([from]) => from in input);
   return Object.fromEntries([

@@ -33,7 +33,7 @@ const CAP = { maxContextBytes: 10_000 };
 
 export const copilotFolder = (env: Env): string => env.COPILOT_HOME || join(userOf(env).home, ".copilot");
 
-/** Any exit code but 0 refuses the tool, and hides the reason from the model. */
+/** Replies always exit 0, because on any other code Copilot refuses the tool and hides the reason from the model. */
 export const copilot: Adapter = {
   name: "copilot",
   title: "GitHub Copilot CLI",
@@ -75,7 +75,8 @@ export const copilot: Adapter = {
       agent_id,
       agent_type: raw.agent_type ?? raw.agentType,
     };
-    // Both also fire for a subagent, whose prompt is not the user's and whose end SubagentStop reports.
+    // UserPromptSubmit and Stop also fire for a subagent. Its prompt is not the user's, and SubagentStop reports its
+    // end.
     const skip = agent_id != null && (native === "UserPromptSubmit" || native === "Stop");
     return { ...decoded, payload: { ...common, ...decoded.payload }, skip, retryPrompt: "maybe" };
   },
@@ -123,7 +124,10 @@ function toolOf(received: ReceivedEvent): ToolCall {
     : decodeTool(TOOLS, name, input, received);
 }
 
-/** `SERVER/TOOL` or `SERVER-TOOL`. Both halves may hold hyphens, so the user's list of servers is asked first. */
+/**
+ * Copilot names an MCP tool `SERVER/TOOL` or `SERVER-TOOL`. Both halves may hold hyphens, so the user's list of servers
+ * is checked first.
+ */
 function mcpToolName(name: string, env: Env): string {
   const file = join(copilotFolder(env), "mcp-config.json");
   const servers = existsSync(file) ? objectOf(objectOf(tryParse(readFileSync(file, "utf8"))).mcpServers) : {};

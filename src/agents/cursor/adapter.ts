@@ -26,7 +26,7 @@ const TOOLS: ToolTable = {
   Task: ["Agent"],
 };
 
-/** A user's hooks start in ~/.cursor, and `cwd` may be empty. */
+/** Cursor starts user-scope hooks in ~/.cursor, and the payload's `cwd` may be empty, so neither names the project. */
 const projectDir: Adapter["projectDir"] = ({ raw, env }) =>
   stringOf(env.CURSOR_PROJECT_DIR) ?? stringOf(listOf(raw.workspace_roots)[0]);
 
@@ -51,7 +51,7 @@ export const cursor: Adapter = {
     preCompact: { event: "before-compact", can: ["tell"] },
     sessionEnd: { event: "session-end", can: [] },
     afterAgentResponse: { event: "after-llm-call", can: [], connect: "on-demand" },
-    // One event name that its CLI does not know voids the whole file.
+    // Cursor's CLI ignores the whole hooks file if it has one event name that the CLI does not know.
     ...customEvents("afterAgentThought afterTabFileEdit workspaceOpen", { connect: "on-demand" }),
     ...customEvents("beforeTabFileRead", { can: ["deny"], connect: "on-demand" }),
   },
@@ -102,7 +102,8 @@ function ownFields(received: ReceivedEvent): DecodedEvent {
     case "beforeSubmitPrompt":
       return { payload: {}, retryPrompt: "maybe" };
     case "preToolUse":
-      // beforeMCPExecution follows, and only it names the server. Cloud agents do not raise it.
+      // An MCP call is left to beforeMCPExecution, which follows and alone names the server. Cloud agents do not raise
+      // that event.
       return { ...call, skip: isMcp && installed && !env.CURSOR_CODE_REMOTE };
     case "postToolUse":
     case "afterShellExecution":

@@ -33,7 +33,7 @@ export const gemini: Adapter = {
     BeforeAgent: { event: "user-prompt-submit", can: ["deny", "halt", "context", "tell"] },
     BeforeModel: { event: "before-llm-call", can: ["deny", "halt", "context", "model", "tell"], connect: "on-demand" },
     AfterModel: { event: "after-llm-call", can: [], connect: "on-demand" },
-    // It has `ask`, but a headless run then exits at once, and a hook cannot tell that it is in one.
+    // Gemini supports `ask`, but a headless run then exits at once, and a hook cannot tell whether it is in one.
     BeforeTool: { event: "before-tool-call", can: ["deny", "halt", "tool_input", "tell"] },
     AfterTool: {
       event: "after-tool-call",
@@ -60,7 +60,7 @@ export const gemini: Adapter = {
         return { payload: { model, prompt: plainText(prompt) } };
       }
       case "AfterModel": {
-        // It fires for each streamed chunk, and only the last has a reason.
+        // AfterModel fires for each streamed chunk, and only the last has a `finishReason`.
         const status = objectOf(listOf(objectOf(raw.llm_response).candidates)[0]).finishReason;
         return { payload: { model, status }, skip: status == null };
       }

@@ -10,7 +10,7 @@ export type FoundHook = { native: string; what: string; path: JsonPath } & (
   { event: string; entry: JsonObject } | { why: string }
 );
 
-/** Every hook in an agent's file, in its order, but for those that call hookrun. */
+/** Every hook in an agent's file, in order, except those that call hookrun. */
 export function hooksIn(json: JsonText, adapter: Adapter, dialect: Dialect): FoundHook[] {
   return Object.entries(objectOf(json.get(["hooks"]))).flatMap(([native, groups]) =>
     listOf(groups)

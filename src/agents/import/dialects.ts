@@ -14,8 +14,11 @@ export interface Dialect {
   variables?: Readonly<Record<string, string>>;
   /** A matcher of plain names also matches part of a name. */
   partialMatch?: boolean;
-  /** Files beside its settings that may hold hooks, with the sign of them and why they stay. */
-  unread?: { name: string; sign: RegExp; why: string }[];
+  /**
+   * Files beside the agent's settings whose hooks are not imported. `pattern` detects hooks there, and `why` is the
+   * reason shown to the user.
+   */
+  unread?: { name: string; pattern: RegExp; why: string }[];
 }
 
 const [PROJECT, SESSION] = ["HOOKRUN_PROJECT_DIR", "HOOKRUN_SESSION_ID"];
@@ -26,7 +29,7 @@ export const DIALECTS: Readonly<Record<string, Dialect>> = {
     kept: ["args", "shell", "if", "once", "onFailure"],
     tools: {},
     unread: [
-      { name: "settings.local.json", sign: /"hooks"/, why: "they are personal, and the project's config is shared" },
+      { name: "settings.local.json", pattern: /"hooks"/, why: "they are personal, and the project's config is shared" },
     ],
   },
   codex: {
@@ -34,7 +37,9 @@ export const DIALECTS: Readonly<Record<string, Dialect>> = {
     kept: [],
     // Codex also matches a patch by either of Claude Code's names.
     tools: { ...CODEX_TOOLS, apply_patch: ["Edit|Write"], Edit: ["Edit|Write"], Write: ["Edit|Write"] },
-    unread: [{ name: "config.toml", sign: /^\s*\[\[hooks\./m, why: "only hooks.json is read; move them there first" }],
+    unread: [
+      { name: "config.toml", pattern: /^\s*\[\[hooks\./m, why: "only hooks.json is read; move them there first" },
+    ],
   },
   gemini: {
     timeoutMs: (milliseconds = 60_000) => milliseconds,

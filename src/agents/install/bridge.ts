@@ -5,11 +5,11 @@ import type { Install } from "./setup.js";
 
 export const GENERATED_MARK = "Written by `hookrun install`, which overwrites it. `hookrun uninstall` removes it.";
 
-/** The source of a bridge as one file: the shared client with this install's facts, then the host's part. */
+/** The source of a bridge as one file: the shared client with this install's settings, then the agent's own part. */
 export function bridgeSource({ adapter, scope }: Install, deadline = deadlineSecondsOf({})): string {
-  const wires = Object.entries(adapter.events);
-  const limited = wires.filter(([, agentEvent]) => agentEvent.limitSeconds !== undefined);
-  const facts = {
+  const events = Object.entries(adapter.events);
+  const limited = events.filter(([, agentEvent]) => agentEvent.limitSeconds !== undefined);
+  const settings = {
     agent: adapter.name,
     entry: scope,
     launcher: scope === "user" ? launcher() : undefined,
@@ -17,13 +17,13 @@ export function bridgeSource({ adapter, scope }: Install, deadline = deadlineSec
       "*": deadline,
       ...Object.fromEntries(limited.map(([native, agentEvent]) => [native, deadlineSecondsOf(agentEvent)])),
     },
-    customEvents: wires.filter(([, { event }]) => event === undefined).map(([native]) => native),
+    customEvents: events.filter(([, { event }]) => event === undefined).map(([native]) => native),
     missing: MISSING_NOTICE,
   };
   const read = (name: string) => readFileSync(packagePath("bridges", `${name}.js`), "utf8");
   const client = read("client")
     .replace(/^export /gm, "")
-    .replace("INSTALL = {}", () => `INSTALL = ${JSON.stringify(facts, null, 2)}`);
+    .replace("INSTALL = {}", () => `INSTALL = ${JSON.stringify(settings, null, 2)}`);
   return `// ${GENERATED_MARK}\n${client}${read(adapter.name).replace(/^import .*\n/, "")}`;
 }
 

@@ -17,11 +17,11 @@ const MARGIN_SECONDS = 10;
 export const MISSING_NOTICE =
   "hookrun is set up for this agent but was not found, so none of its hooks run. Install it, then run: hookrun doctor";
 
-/** By this, `install` and `uninstall` know their own entries and files. It must hold for those of every release. */
+/** How `install` and `uninstall` recognise their own entries and files. It must match those of every release. */
 export const isOurs = (command: unknown): boolean =>
   typeof command === "string" && / fire \S+ --agent \S+ --entry /.test(command);
 
-/** What starts this very hookrun, whatever PATH the agent has. */
+/** The command that starts this copy of hookrun, whatever PATH the agent has. */
 export const launcher = (): string[] => [process.execPath, launcherPath()];
 
 export const deadlineSecondsOf = ({ limitSeconds }: Pick<AgentEvent, "limitSeconds">): number =>
@@ -49,7 +49,10 @@ export const nestedEntries = (entries: AgentEntry[], unit = 1, more: JsonObject 
     ]),
   );
 
-/** Each is tested first: Gemini and Copilot take a command that is not found for a denial. */
+/**
+ * The ways to start hookrun, in order of preference. Each has a test that it exists, because Gemini and Copilot treat a
+ * command that is not found as a denial.
+ */
 function waysToStart({ scope, adapter }: Install): [test: string, program: string][] {
   const onPath: [string, string] = ["command -v hookrun >/dev/null", "hookrun"];
   // Only Claude Code's hooks follow the model's `cd`.
@@ -59,7 +62,10 @@ function waysToStart({ scope, adapter }: Install): [test: string, program: strin
   return [[`test -x ${node} && test -f ${script}`, `${node} ${script}`], onPath];
 }
 
-/** The user is told at each prompt, or at each stop by an agent that shows nothing sooner; not at every tool call. */
+/**
+ * The shell text that runs when hookrun is not found. It tells the user at the session's start and at each prompt, or
+ * at each stop if the agent shows nothing sooner, but not at every tool call.
+ */
 function whenMissing(adapter: Adapter, native: string, { event = native, can }: AgentEvent): string {
   const tellsEarly = Object.values(adapter.events).some(
     (agentEvent) => agentEvent.event === "user-prompt-submit" && agentEvent.can.includes("tell"),

@@ -16,7 +16,7 @@ export function readExactly(file: string): string | undefined {
   }
 }
 
-/** Replaces a file at once, through its link and with its mode. Returns the outermost folder that it had to make. */
+/** Replaces a file atomically, following its link and keeping its mode. Returns the outermost folder that it made. */
 export function writeAtomically(file: string, text: string): string | undefined {
   const path = targetOf(file);
   const draft = `${path}.${randomId()}.tmp`;
@@ -44,7 +44,9 @@ export function removeFile(file: string, madeFolder: string | undefined): void {
   }
 }
 
-/** Settings are often links into a dotfiles repository, whose target may not exist yet. */
+/**
+ * The path to write for a file. Settings are often links into a dotfiles repository, and the target may not exist yet.
+ */
 function targetOf(file: string): string {
   if (fs.existsSync(file)) return fs.lstatSync(file).isSymbolicLink() ? fs.realpathSync(file) : file;
   const isLink = fs.existsSync(dirname(file)) && fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();

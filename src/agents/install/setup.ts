@@ -6,7 +6,7 @@ export type InstallScope = "user" | "project";
 
 export const SCOPES: readonly InstallScope[] = ["user", "project"];
 
-/** Whose machine, and which project on it. */
+/** Where to install: the environment locates the user's settings, and `projectDir` the project's. */
 export interface InstallLocation {
   env: Env;
   projectDir: string;
@@ -43,7 +43,7 @@ export type InstallFile = SharedFile | OwnFile;
 export interface ManualStep {
   problem: string;
   fix: string;
-  /** The agent itself asks for it at its next start. */
+  /** The agent itself prompts the user for this step at its next start. */
   prompted?: boolean;
 }
 

@@ -14,7 +14,10 @@ export interface OriginalFile {
   empty: Record<string, string>;
 }
 
-/** The text with hookrun's entries brought up to date, each where it stands. What it fills is noted in `original`. */
+/**
+ * The text with hookrun's entries added, or updated where they stand. Each empty object or list that gets an entry is
+ * noted in `original`.
+ */
 export function withEntries(shared: SharedFile, text: string | undefined, original: OriginalFile): string {
   const json = openJson(shared, text?.trim() ? text : seedText(shared));
   const append = (path: JsonPath, value: unknown, key?: string) => {

@@ -29,7 +29,7 @@ const TOOLS: ToolTable = {
 
 const CAP = { maxContextBytes: 10_240 };
 
-/** Stdout is context, word for word. Exit 2 denies; any other failure shows stderr to the user and carries on. */
+/** Kiro takes stdout as context, word for word. Exit 2 denies; on any other failure it shows stderr and carries on. */
 export const kiro: Adapter = {
   name: "kiro",
   title: "Kiro CLI and Amazon Q",

@@ -17,7 +17,7 @@ export const openclaw: Adapter = {
   tested: "2026.9.6",
   events: {
     session_start: { event: "session-start", can: ["context", ...SYSTEM_PROMPT, "tell"] },
-    // The bridge asks once, while the prompt is built, and gives a denial at the gate that follows.
+    // The bridge calls hookrun once, while the prompt is built, and delivers a denial at `before_agent_run`.
     before_prompt_build: { event: "user-prompt-submit", can: ["deny", "halt", "context", ...SYSTEM_PROMPT, "tell"] },
     before_agent_run: { event: "user-prompt-submit", can: ["deny", "halt", "tell"], connect: "never" },
     before_model_resolve: {

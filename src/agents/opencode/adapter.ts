@@ -45,7 +45,8 @@ export const opencode: Adapter = {
       can: [...MODEL_CALL, "context"],
       connect: "on-demand",
     },
-    // The bridge's own. opencode chooses a turn's model with the prompt, before there is a system prompt to show.
+    // The bridge raises this event itself, because opencode chooses a turn's model along with the prompt, before there
+    // is a system prompt to show.
     "chat.model": { event: "before-llm-call", can: MODEL_CALL, connect: "on-demand" },
     "experimental.text.complete": { event: "after-llm-call", can: ["tell"], connect: "on-demand" },
     "tool.execute.before": { event: "before-tool-call", can: ["deny", "halt", "tool_input", "tell"] },
@@ -114,7 +115,7 @@ function ownFields(received: ReceivedEvent): DecodedEvent {
       return { ...withResult(toolOf(part.tool, args, received), plainText(error), true), skip: status !== "error" };
     }
     case "session.idle":
-      // By then the parent has the subagent's answer.
+      // A subagent's stop cannot be denied, because by then the parent has its answer.
       return inSubagent ? { event: "subagent-stop", payload: {}, cannot: ["deny"] } : { payload: {} };
     default:
       return { payload: {} };

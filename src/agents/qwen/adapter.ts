@@ -15,7 +15,8 @@ export const qwen: Adapter = {
   events: {
     SessionStart: { event: "session-start", can: ["context"] },
     UserPromptSubmit: { event: "user-prompt-submit", can: ["deny", "halt", "context"] },
-    // It fires after the approval, so an allow has nothing to skip. `updatedInput` is documented, and ignored.
+    // PreToolUse fires after the user's approval, so `allow` has nothing to skip. Qwen documents `updatedInput`, but
+    // ignores it.
     PreToolUse: { event: "before-tool-call", can: ["deny", "ask"] },
     PermissionRequest: { event: "permission-request", can: ["deny", "ask", "allow"] },
     PostToolUse: { event: "after-tool-call", can: ["deny", "context", "context-on-deny", "tool_response"] },
@@ -36,7 +37,8 @@ export const qwen: Adapter = {
 
   decode(received) {
     const { native, raw } = received;
-    // It also fires after each batch of tools, with no prompt, and for a stop's retry. Neither was submitted.
+    // UserPromptSubmit also fires after each batch of tools, with an empty prompt, and for the retry after a denied
+    // stop. Neither has a `submitted_prompt`.
     if (native === "UserPromptSubmit" && raw.submitted_prompt == null)
       return { payload: {}, skip: raw.prompt === "", retryPrompt: "maybe" };
     const call = decodeTool(QWEN_TOOLS, raw.tool_name, raw.tool_input, received);

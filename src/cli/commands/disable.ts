@@ -61,7 +61,7 @@ async function run(ids: string[], disable: boolean, options: Options): Promise<v
   }
 }
 
-/** A sink has one id for the hooks of all its events. */
+/** Finds the hooks of each id. An entry of `commands` gives one hook for each of its events, all with the same id. */
 async function find(ids: string[], options: Options): Promise<{ id: string; layer: Layer; hooks: Hook[] }[]> {
   const config = await loadConfig({ ...currentLocation(options), inspect: true }, userStore(true));
   const known = config.hooks.map(({ id }) => id);

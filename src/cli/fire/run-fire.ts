@@ -25,7 +25,8 @@ export async function runFire(input: FireInput): Promise<Required<Reply>> {
 
 async function fireEvent({ event, options }: CommandLine, input: FireInput, usageError?: ErrorReport): Promise<Reply> {
   const { agent, entry, dryRun } = options;
-  // A bad name is refused before stdin is read, which leaves the payload for a second try under the name that was meant.
+  // A bad name is refused before stdin is read, which leaves the payload for a second try under the name that was
+  // meant.
   if (agent === undefined) resolveEvent(event);
   else (await import("../../agents/registry.js")).agentNamed(agent);
 
@@ -39,7 +40,8 @@ async function fireEvent({ event, options }: CommandLine, input: FireInput, usag
     return view?.addTo({ ...reply, stderr: undefined }, result) ?? reply;
   }
   const { fireAgent } = await import("../../agents/fire.js");
-  // An agent that names no project folder starts its hooks there. A variable could be left from an outer session.
+  // An agent that names no project folder starts its hooks in it. CLAUDE_PROJECT_DIR is not used here, because it could
+  // be left from an outer session.
   const { reply, ...result } = await fireAgent({ ...request, projectDir: input.cwd, agent, entry, usageError });
   return dryRun ? jsonReplyOf(result.response, options) : (view?.addTo(reply, result) ?? reply);
 }

@@ -11,7 +11,7 @@ import type { Screen } from "./screen.js";
 import { table, wrap } from "./table.js";
 import { timeline } from "./timeline.js";
 
-/** A call as a person reads it: the verdict and what each hook did, or under `--dry-run` the plan. */
+/** A call as a person reads it: the decision and what each hook did, or under `--dry-run` the plan. */
 export function callView({ response, outcomes, input }: CallResult, isSample: boolean, screen: Screen): string {
   const { width, style } = screen;
   const { event, error, messages, warnings, dry_run } = response;

@@ -47,7 +47,7 @@ function statusOf(
 }
 
 function saidBy({ answer, failure, stderr = "" }: Outcome, style: ChalkInstance): [string, string | undefined][] {
-  // Colours are noise here. Any other control is shown, escaped.
+  // Colour codes are removed. Any other control character is shown, escaped.
   // eslint-disable-next-line no-control-regex
   const printed = stderr.replace(/\u001b\[[\d;]*m/g, "").trim();
   const said = {
@@ -64,13 +64,13 @@ function saidBy({ answer, failure, stderr = "" }: Outcome, style: ChalkInstance)
   ];
 }
 
-/** The whole of an answer is on stdout. */
+/** The start of a long text. The rest can be left out, because the response is on stdout. */
 function startOf(text: string): string {
   const kept = text.slice(0, MAX_CHARS).split("\n", MAX_LINES).join("\n");
   return kept === text ? text : `${kept}\n… ${text.length - kept.length} more characters`;
 }
 
-/** A crash is told at the end of stderr. */
+/** The end of a long stderr, which is where a crash is reported. */
 function endOf(text: string): string {
   const kept = text
     .slice(-2 * MAX_CHARS)

@@ -11,14 +11,14 @@ export interface Batch {
   kind: "hooks";
   hooks: Hook[];
   payload: Payload;
-  /** The hooks of the `hook-timeout` event, which are told if one of these times out. */
+  /** The hooks of the `hook-timeout` event, which run if one of `hooks` times out. */
   timeoutHooks: Hook[];
 }
 
 /** Work that no agent waits for. */
 export type BackgroundTask = Batch | { kind: "prune" } | { kind: "telemetry"; measurements: Measurements };
 
-/** What a supervisor reads on stdin. It is always the same build as its caller, so this is no stored format. */
+/** What a supervisor reads on stdin. Both processes are the same build, so the format needs no version. */
 export interface SupervisorJob {
   runId: string;
   stateFolder: string;

@@ -29,7 +29,7 @@ export async function supervise(job: SupervisorJob, env: Env, signal: Signal): P
     const { event } = call;
     const run = createRunner(call);
     const filterAndRun = async (hook: Hook): Promise<Outcome> => {
-      // Any other batch has passed its filters in the call that handed it over.
+      // Hooks on any other event have passed their filters in the call that handed them over.
       const ruledOut =
         event.name === "hook-timeout"
           ? (filterByMatcher(hook, payload, call) ?? (await filterByContent(hook, payload, call)))

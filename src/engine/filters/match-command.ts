@@ -2,23 +2,26 @@ import { basename } from "node:path";
 import { wildcard } from "../../config/patterns.js";
 import { SHELLS, simpleCommands } from "../../shell/simple-commands.js";
 
-/** Past this, a command is not taken apart. */
+/** A longer command is not parsed: `runsAny` takes it to match, and `runsOnly` takes it not to. */
 const MAX_CHARS = 100_000;
 const MAX_DEPTH = 3;
 /** How many words after a wrapper may be its own options. */
 const MAX_OPTIONS = 12;
 const WRAPPERS = ["sudo", "doas", "env", "timeout", "nice", "nohup", "stdbuf", "xargs", "command", "exec", "eval"];
 const SUBSTITUTION = /\$\(|`/;
-/** Words that the shell neither runs code for nor redirects by. */
+/** A run of words that holds no substitution, no separator and no redirection other than `2>&1`. */
 const PLAIN_WORDS = /(?:2>&1(?![^\s;&|])|[\p{L}\w \t./:=@%+,^~*?-]|'[^']*'|"[^"`$\\]*")+/gu;
 
-/** Whether a shell text runs any command that fits. Undefined: none in sight does, but a substitution may give one. */
+/**
+ * Whether a shell text runs any command that matches the pattern. Returns undefined if no visible command does, but the
+ * text has a substitution that could produce one.
+ */
 export function runsAny(pattern: string, text: string): boolean | undefined {
   if (text.length > MAX_CHARS || [text.trim(), ...commandsIn(text, 0)].some(fitting(pattern))) return true;
   return SUBSTITUTION.test(text) ? undefined : false;
 }
 
-/** Whether a shell text is plainly nothing but commands that fit. */
+/** Whether a shell text holds only commands that match the pattern, with no substitution or file redirection. */
 export function runsOnly(pattern: string, text: string): boolean {
   if (text.length > MAX_CHARS || /[^&|;\n]/.test(text.replace(PLAIN_WORDS, ""))) return false;
   const commands = (text.match(PLAIN_WORDS) ?? []).map((command) => command.trim()).filter(Boolean);

@@ -25,7 +25,10 @@ export function matchesFiles(globs: readonly string[], hook: Hook, payload: Payl
   });
 }
 
-/** An approval goes only by where the links lead. */
+/**
+ * The forms of a path that globs are tested against. A hook that always allows gets only the fully resolved one, so
+ * that a link cannot extend its approval to another file.
+ */
 function spellingsOf(path: string, root: string, hook: Hook): string[] {
   if (path.length > MAX_PATH_CHARS) return [path];
   if (alwaysAllows(hook)) return [realPath(path)];

@@ -7,7 +7,10 @@ import { matchesFiles } from "./match-files.js";
 
 const EDITORS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 
-/** Whether a tool call fits a Claude Code permission rule. Where that cannot be told, a hook that can judge gets to. */
+/**
+ * Whether a tool call matches a Claude Code permission rule. In doubt, a hook that can inspect the call itself matches,
+ * and a hook that always allows does not.
+ */
 export function matchesRule(rule: string, hook: Hook, payload: Payload): boolean {
   const { tool, pattern } = parseRule(rule) ?? { tool: "" };
   const name = payload.tool_name ?? "";

@@ -5,9 +5,12 @@ import type { Hook } from "../../protocol/hook.js";
 import type { Call } from "../call.js";
 import { timeLeft } from "../deadline.js";
 
-/** While a pattern runs, nothing else in the process does; so it gets less than most hooks would. */
+/** A running pattern blocks the whole process, so its limit is shorter than most hooks' timeouts. */
 const MAX_MS = 1000;
-/** Just past the deadline, a hook that does not match should still be skipped, not failed. */
+/**
+ * A filter gets at least MIN_MS, even up to OVERTIME_MS past the deadline, so that a hook that does not match is
+ * skipped rather than failed.
+ */
 const MIN_MS = 20;
 const OVERTIME_MS = 250;
 const SLOT = Symbol.for("hookrun.bounded");
@@ -15,7 +18,9 @@ let trampoline: Script | undefined;
 
 class TooSlow extends Error {}
 
-/** Runs a user's pattern or expression under a watchdog. A timer could not stop a regular expression that backtracks. */
+/**
+ * Runs a user's pattern or expression under a watchdog. A timer could not stop a regular expression that backtracks.
+ */
 export function withTimeLimit<T>(hook: Hook, call: Call, work: () => T): T {
   const left = timeLeft(hook.settings, call);
   if (left < -OVERTIME_MS) throw new TooSlow("the deadline has passed");

@@ -50,7 +50,10 @@ async function configFor(request: CallRequest, store: Store, payloadCwd?: string
   return loadConfig({ env, cwd, projectDir, configFile, trust, inspect: dryRun }, store);
 }
 
-/** Stored state may be what broke the call. The global guards need none, so the second try goes without it. */
+/**
+ * Loads what config it can for a call that has failed. Stored state may be the cause, so a second try uses an empty
+ * store: the global config's critical hooks need no state.
+ */
 async function configAfterError({ request, store }: Call): Promise<Config | undefined> {
   const { devNull } = await import("node:os");
   return configFor(request, store)

@@ -7,7 +7,7 @@ import type { Call } from "../call.js";
 import { timeLeft } from "../deadline.js";
 import { hookChainOf } from "../filters/caller.js";
 
-/** Returns what runs a JavaScript plugin to find out which handlers it registers, within the call's deadline. */
+/** Returns a function that runs a JavaScript plugin, within the call's deadline, to list the handlers it registers. */
 export function handlerListerFor(call: Call): ListHandlers {
   return async ({ module, cwd, env, timeoutMs, settings }) => {
     const [chain, key] = [hookChainOf(call.env), fingerprint(module.file)];

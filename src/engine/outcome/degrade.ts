@@ -8,7 +8,7 @@ import type { Call } from "../call.js";
 /** The message completes "Hook X …". */
 type Warn = (code: Warning["code"], message: string) => void;
 
-/** The part of an answer that has a meaning on this event and for this caller. What is lost or changed is warned of. */
+/** Cuts an answer to what has a meaning on this event and for this caller, and warns of what is lost or changed. */
 export function degradeAnswer(hook: Hook, given: Answer, call: Call, warn: Warn): Answer {
   const { decision, reason, halt, overrides, context, ...rest } = given;
   if (call.inBackground || call.event.observer) {
@@ -69,7 +69,7 @@ function degradeOverrides(hook: Hook, answer: Answer, { event, abilities }: Call
       reason: `The critical hook "${hook.id}" requires a change to ${lost.join(", ")} that cannot be made here.`,
     };
   }
-  // What it allowed was its own version, not the one that will run.
+  // The hook allowed the call with its overrides applied. The call will run without them, so the `allow` is dropped.
   return answer.decision === "allow"
     ? withoutNullish({ ...degraded, decision: undefined, reason: undefined })
     : degraded;

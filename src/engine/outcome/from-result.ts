@@ -6,7 +6,10 @@ import type { Warning } from "../../protocol/response.js";
 import type { Call } from "../call.js";
 import { degradeAnswer } from "./degrade.js";
 
-/** Makes an outcome of a result: a failure gets its fallback, and an answer is cut to what the event and caller take. */
+/**
+ * Turns a result into an outcome. A failure gets the hook's fallback, and an answer is cut to what the event and the
+ * caller support.
+ */
 export function outcomeOf(hook: Hook, result: AttemptResult, call: Call, lastGood?: string): Outcome {
   const { failure, exitCode, stderr } = result;
   const warnings = (result.warnings ?? []).map(({ code, message }) => warning(hook, code, message));
@@ -35,7 +38,10 @@ const warning = (hook: Hook, code: Warning["code"], rest: string): Warning => ({
   message: `Hook "${hook.id}" ${rest}`,
 });
 
-/** The answer of a critical hook that failed. The way out is told to the user alone: the model must not take it. */
+/**
+ * The answer of a critical hook that failed. How to switch the hook off goes in `message`, which only the user sees, so
+ * that the model does not do it.
+ */
 function criticalFailureAnswer(hook: Hook, failure: Failure, { event, abilities }: Call): Answer {
   if (event.isStop || !event.deny || failure.code === "aborted") return {};
   const reason = `The critical hook "${hook.id}" ${failure.cause}.`;

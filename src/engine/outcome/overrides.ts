@@ -6,8 +6,8 @@ import type { Payload } from "../../protocol/payload.js";
 import type { Warning } from "../../protocol/response.js";
 
 /**
- * The overrides of outcomes in config order. A later step replaces an earlier one's, which it has seen; within a
- * step the first hook wins. Additions to the system prompt are all kept.
+ * Merges the overrides of outcomes that are given in config order. A later step's override replaces an earlier step's,
+ * which it has seen; within a step the first hook wins. Additions to the system prompt are all kept.
  */
 export function foldOverrides(
   outcomes: readonly Outcome[],

@@ -5,7 +5,10 @@ import { hookChainOf } from "../filters/caller.js";
 import type { Layers } from "../layers/index.js";
 import type { MergedOutcomes } from "../respond/index.js";
 
-/** Keeps a call for `replay`. A cancelled call is left out, and so is one made by a hook, which its replay will make again. */
+/**
+ * Records a call for `replay`. A cancelled call is left out. So is a call made by a hook, because replaying the outer
+ * call makes it again.
+ */
 export function recordCall(
   call: Call,
   { config, input }: Layers,

@@ -4,7 +4,7 @@ import { CONTEXT_SEPARATOR, STALE_MARK } from "../../protocol/response.js";
 import type { ContextItem } from "../../state/session.js";
 import type { Call } from "../call.js";
 
-/** Enough text on either side of a cut to tell where a character ends. */
+/** How far past a cut the text is read, to find the boundary of the grapheme cluster that the cut falls in. */
 const CLUSTER_CHARS = 64;
 
 /**
@@ -64,7 +64,7 @@ function share(claims: readonly number[], total: number): number[] {
   return shares;
 }
 
-/** The start of a text within both limits, ending where a character as people see it ends. */
+/** The start of a text that fits both limits, cut between grapheme clusters. */
 function head(text: string, chars: number, bytes: number): string {
   const end =
     bytes === Infinity ? chars : new TextEncoder().encodeInto(text.slice(0, chars), new Uint8Array(bytes)).read;

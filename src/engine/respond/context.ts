@@ -30,8 +30,8 @@ export async function withContext(
 
   if (event.leadsToModelCall && denied) {
     // No model call follows, so nothing is marked as sent, and the `once` hooks that gave context may run again.
-    const unheard = merged.outcomes.filter(({ hook, answer }) => hook.once && answer.context).map(({ hook }) => hook);
-    releaseOnce(unheard, call);
+    const unsent = merged.outcomes.filter(({ hook, answer }) => hook.once && answer.context).map(({ hook }) => hook);
+    releaseOnce(unsent, call);
     return canSend ? adding(own.filter(isNew(session.thread))) : merged;
   }
   if (!canSend) {
@@ -43,7 +43,10 @@ export async function withContext(
   return adding(takeDue(call, rules?.items ?? [], own), rules?.warnings);
 }
 
-/** At a prompt, rules go out if their text has changed, a compaction has passed, or the start could not carry them. */
+/**
+ * Rules are read at the start of a session, and again at each prompt. They are sent at a prompt if their text has
+ * changed, the history has been compacted, or the start could not carry context.
+ */
 const mayRulesBeDue = ({ event, session }: Call, layers: readonly Layer[]): boolean =>
   layers.some(({ rules }) => rules) &&
   (event.name === "session-start" || (event.name === "user-prompt-submit" && session.record.started === true));
@@ -64,7 +67,7 @@ function takeDue({ abilities, session }: Call, rules: ContextItem[], own: Contex
   return changesSession ? session.update(take) : due;
 }
 
-/** The parts of a patch often get the same text from a hook. */
+/** Drops repeated items, because a hook often gives the same text for each part of a patch. */
 const distinct = (items: ContextItem[]): ContextItem[] => [
   ...new Map(items.map((item) => [item.key + item.text, item])).values(),
 ];

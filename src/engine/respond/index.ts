@@ -47,7 +47,10 @@ export function respondWhileDisabled(call: Call): MergedOutcomes {
   return { ...mergeOutcomes(call, [], []), messages };
 }
 
-/** A critical hook that could not judge has not consented, so the call is denied. A stop never is, or the agent could not end. */
+/**
+ * Adds an error to the response. If the event has a critical hook, the call is also denied, because that hook may not
+ * have judged it. A stop is never denied in this way, or the agent could not end its turn.
+ */
 function withError(call: Call, config: Config | undefined, merged: MergedOutcomes, thrown: unknown): MergedOutcomes {
   const { event, request, env } = call;
   const error = reportOf(thrown);

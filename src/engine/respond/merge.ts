@@ -21,7 +21,7 @@ export function mergeOutcomes(
   const halt = answers.some((answer) => answer.halt);
   const decision = halt && event.isStop ? "none" : decisionOf(outcomes, request.parts?.length ?? 1);
   const decisive = answers.filter((answer) => answer.halt ?? (decision !== "none" && answer.decision === decision));
-  // A result that a failed guard withholds stays withheld, whatever another hook made of it.
+  // When a failed critical hook withholds a tool's result, that wins over any other hook's override of the result.
   const withheld = outcomes.find(({ failure, hook, answer }) => failure && isCritical(hook) && answer.overrides)?.answer
     .overrides;
   const { overrides, conflicts } = foldOverrides(outcomes);

@@ -37,7 +37,8 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
     };
     const cause = () =>
       left < hook.timeoutMs ? `timed out at ${deadline()}` : `timed out after ${formatDuration(hook.timeoutMs)}`;
-    // If this process was held up, the hook may have exited in time unseen. The second timer lets that exit be seen first.
+    // If the event loop was blocked, the hook may have exited in time without this process noticing. The second timer
+    // lets that exit be handled first.
     timer = setTimeout(
       () => (timer = setTimeout(() => interrupt(failed("timeout", cause())))),
       Math.min(left, hook.timeoutMs),

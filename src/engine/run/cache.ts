@@ -9,7 +9,7 @@ import { evaluationFailure } from "../filters/payload.js";
 import { withTimeLimit } from "../filters/time-limit.js";
 import { outcomeOf } from "../outcome/from-result.js";
 
-/** What differs between two calls that ask the same thing. */
+/** Payload fields that differ between otherwise identical calls, and so are left out of the default cache key. */
 const VOLATILE = new Set([
   ...["raw", "timestamp", "sequence", "elapsed_ms", "duration_ms"],
   ...["prompt_id", "turn_id", "generation_id", "message_id", "tool_use_id", "tool_call_id", "call_id", "run_id"],

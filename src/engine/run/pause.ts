@@ -7,7 +7,10 @@ import type { FinishedAttempt } from "./attempt.js";
 const TIMEOUTS_IN_A_ROW = 3;
 const PAUSE_MS = 30_000;
 
-/** A paused guard would be a hole that three slow calls open, and a paused sink would miss a transition. */
+/**
+ * Critical hooks and hooks that gate a tool are never paused, or three slow calls would switch a guard off. Nor is a
+ * sink (an entry of `commands`), which would miss a change of state.
+ */
 const canPause = (hook: Hook, { event }: Call): boolean => !isCritical(hook) && !hook.sink && !event.gatesTool;
 
 /** The failure of a hook that is paused now. After the pause it gets one try, and one more timeout pauses it again. */

@@ -3,7 +3,7 @@ import { isCritical, type Hook } from "../../protocol/hook.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
 
-/** An outcome, and the payload at its step. */
+/** An outcome, and the payload as it stood when the hook's step began. */
 export interface OutcomeAtStep {
   outcome: Outcome;
   payloadSeen: Payload;

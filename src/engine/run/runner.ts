@@ -13,7 +13,10 @@ import { claimOnce, releaseOnce } from "../session/once.js";
 import { attempt } from "./attempt.js";
 import { noteTimeout, pauseOf } from "./pause.js";
 
-/** Returns what runs one hook, with all that guards it: `once`, trust, the cache, the pause and the limit of 32 at once. */
+/**
+ * Returns a function that runs one hook. It applies `once`, the check for changed scripts, the cache, the pause after
+ * timeouts, and the limit on parallel hooks.
+ */
 export function createRunner(call: Call): (hook: Hook, payload: Payload) => Promise<Outcome> {
   const whenSlotIsFree = limiter(call.inBackground ? Infinity : LIMITS.parallelHooks);
   const inputOf = serialiser();
@@ -42,7 +45,7 @@ export function createRunner(call: Call): (hook: Hook, payload: Payload) => Prom
 
   return (hook, payload) =>
     whenSlotIsFree(async () => {
-      // A hook that this call has claimed still judges each part of a patch, and a rewritten input.
+      // A `once` hook that this call has claimed still runs on each part of a patch, and on a rewritten input.
       if (hook.once && !claimed.has(hook) && !claimOnce(hook, call))
         return skipped(hook, "it has run once in this session");
       claimed.add(hook);

@@ -9,7 +9,10 @@ interface AddedFields {
   sequence: number;
 }
 
-/** The payload that hooks get: the caller's, with what hookrun fills in. A `previous` sent by the caller is dropped, because hookrun sets that field. */
+/**
+ * The payload that hooks get: the caller's, with what hookrun fills in. A `previous` sent by the caller is dropped,
+ * because hookrun sets that field.
+ */
 export function completePayload({ previous, ...input }: InputPayload, call: Call, added: AddedFields): Payload {
   const { event, env, session } = call;
   const environment = {
@@ -36,6 +39,6 @@ export function completePayload({ previous, ...input }: InputPayload, call: Call
   };
 }
 
-/** The caller's own keys under the same name are kept. */
+/** Lays the caller's object over hookrun's, so that the caller's value wins where both have a key. */
 const merged = <T extends object>(ours: T, theirs: unknown): T =>
   typeof theirs === "object" ? { ...ours, ...theirs } : ours;

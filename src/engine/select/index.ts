@@ -13,7 +13,7 @@ export interface Selection extends LoadedLayers {
   call: Call;
   /** In config order, including those that are ruled out. */
   hooks: Hook[];
-  /** The hooks of the `hook-timeout` event, which are told if one of these times out. */
+  /** The hooks of the `hook-timeout` event, which run if one of `hooks` times out. */
   timeoutHooks: Hook[];
   payload: Payload;
   /** One for each file of a patch or batch, and otherwise just one. Each is judged on its own. */

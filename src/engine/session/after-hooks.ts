@@ -4,7 +4,7 @@ import type { Call } from "../call.js";
 import { forgetContext } from "./forget-context.js";
 import { noteSubagentStop, tracksSubagents } from "./subagents.js";
 
-/** Tells the session of an event that the hooks have let through. */
+/** Updates the session for an event that the hooks have not denied. */
 export function updateSessionAfterHooks({ event, session }: Call, input: InputPayload, config: Config): void {
   if (event.name === "subagent-stop" && tracksSubagents(config))
     session.update((_, record) => noteSubagentStop(input, record));

@@ -10,7 +10,7 @@ import { recordSubagentEvent, tracksSubagents } from "./subagents.js";
 /** What the session knows that bears on which hooks run, and on their payload. */
 export interface SessionState {
   sequence: number;
-  /** The prompt is the agent's own retry after a denied stop, so it is no event for hooks. */
+  /** The prompt is the agent's own retry after a denied stop, so no hook runs on it. */
   isRetry: boolean;
   whyHeldBack: (hook: Hook) => string | undefined;
 }
@@ -18,7 +18,7 @@ export interface SessionState {
 /** The events that may start a turn, or tell that the model has lost its history. */
 const STARTING_EVENTS = ["session-start", "user-prompt-submit", "after-compact"];
 
-/** Tells the session of an event before `hooks`, which are those of that event, run. */
+/** Updates the session for an event, before that event's hooks run. */
 export function updateSessionBeforeHooks(
   { event, session, now, request: { retryPrompt } }: Call,
   { hooks, input, config }: LoadedLayers & { hooks: readonly Hook[] },

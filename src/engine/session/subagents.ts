@@ -11,7 +11,10 @@ interface StatusOptions {
   now: number;
 }
 
-/** Notes a subagent's start or status in the record. Returns why each hook is not told of it, if it is not. */
+/**
+ * Notes a subagent's start or status in the record. Returns a function that gives the reason why a hook is skipped for
+ * this event, or undefined if it runs.
+ */
 export function recordSubagentEvent(
   event: string,
   input: InputPayload,

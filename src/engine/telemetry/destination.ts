@@ -7,7 +7,7 @@ import { readTextFile } from "../../config/parse/read-text.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { configFolder } from "../../state/folders.js";
 
-/** Each call's export holds a process, so a dead collector gets less than the SDK's ten seconds. */
+/** Each call's export keeps a process alive, so a dead collector gets less than the SDK's ten seconds. */
 const TIMEOUT_MS = 3000;
 
 const isOtel = (name: string): boolean => name.startsWith("OTEL_");
@@ -37,7 +37,9 @@ type Encodings<Data> = Record<
   new (options: { timeoutMillis?: number }) => Exporter<Data>
 >;
 
-/** Sends one signal as the variables direct. The SDK reads the endpoint, headers, compression and certificates itself. */
+/**
+ * Sends one signal as the variables direct. The SDK reads the endpoint, headers, compression and certificates itself.
+ */
 export async function deliver<Data>(
   signal: "TRACES" | "METRICS",
   data: Data,

@@ -31,7 +31,10 @@ export function measureCall(
   return { context, call: { line, startedAt, spanId: line.run_id }, hooks };
 }
 
-/** Nothing for a hook that did not run, or has yet to. A paused hook counts, because its fallback stood in. */
+/**
+ * Returns nothing for a hook that was skipped or is still in the background. A paused hook is measured, because its
+ * fallback was applied.
+ */
 export function measureHook(outcome: Outcome, line: HookLine, startedAt: number): TimedLine<HookLine>[] {
   const idle = outcome.status === "background" || (outcome.status === "skipped" && !outcome.failure);
   return idle ? [] : [{ line, startedAt, spanId: outcome.spanId }];

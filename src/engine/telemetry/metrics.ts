@@ -11,7 +11,10 @@ import type { Measurements } from "./measurements.js";
 /** In seconds. The SDK's default buckets are made for milliseconds. */
 const BUCKETS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 
-/** Is read once. Always as deltas: a process knows one call, so its running total would be 1 for ever. */
+/**
+ * A reader that is collected once. It reports deltas, because a process sees only one call, so a cumulative count would
+ * always be 1.
+ */
 class DeltaReader extends MetricReader {
   constructor() {
     super({ aggregationTemporalitySelector: () => AggregationTemporality.DELTA });

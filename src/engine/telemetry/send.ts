@@ -10,7 +10,7 @@ import { isSilenced, type Measurements } from "./measurements.js";
 import { sendMetrics } from "./metrics.js";
 import { sendSpans } from "./spans.js";
 
-/** Exports over OTLP, and logs what did not arrive. For the supervisor alone: it sets this process's variables. */
+/** Exports over OTLP, and logs what did not arrive. Only the supervisor may call it: it changes `process.env`. */
 export async function send(measurements: Measurements, callerEnv: Env, store: Store): Promise<void> {
   if (isSilenced(callerEnv) || (!measurements.call && measurements.hooks.length === 0)) return;
   const logFailure = (what: string) => (error: unknown) => {
@@ -37,7 +37,7 @@ export async function send(measurements: Measurements, callerEnv: Env, store: St
   }
 }
 
-/** Never a library's message, which may quote an address or a header. */
+/** Describes a failed export without the library's own message, which may quote an address or a header. */
 function causeOf(error: unknown): string {
   if (error instanceof HookrunError) return error.message;
   const { code } = (error ?? {}) as { code?: string | number };

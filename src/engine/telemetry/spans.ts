@@ -13,7 +13,7 @@ import { deliver } from "./destination.js";
 import type { Measurements, TimedLine } from "./measurements.js";
 import { traceOf } from "./trace.js";
 
-/** Makes the spans of what has already happened, under the ids that its hooks were told, and sends those that are sampled. */
+/** Builds the spans of a finished call, with the ids that its hooks got in TRACEPARENT, and sends the sampled ones. */
 export async function sendSpans({ context, call, hooks }: Measurements, resource: Resource, env: Env): Promise<void> {
   const { traceId, parentId, flags } = traceOf(env, context.run_id);
   const spans: ReadableSpan[] = [];
@@ -42,7 +42,8 @@ export async function sendSpans({ context, call, hooks }: Measurements, resource
       })
     : ROOT_CONTEXT;
   if (call) emit(`hookrun ${context.event}`, call, caller);
-  // A background hook reports from another process. This span is never ended: it is there to be sampled as the call's was.
+  // A background hook reports from another process, so the hooks' parent is a stand-in for the call's span. It has the
+  // same id and is sampled the same way, but it is never ended and so never sent.
   nextId = context.run_id;
   const ofCall = trace.setSpan(ROOT_CONTEXT, tracer.startSpan(`hookrun ${context.event}`, {}, caller));
   for (const hook of hooks) emit(`hook ${hook.line.hook}`, hook, ofCall);

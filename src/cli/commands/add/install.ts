@@ -28,7 +28,7 @@ export async function prepare(recipe: Recipe, target: ConfigTarget): Promise<Ins
     ([event, hooks]) => [event, hooks.filter(({ id }) => !taken.includes(String(id)))] as const,
   );
   if (missing.every(([, hooks]) => hooks.length === 0)) return { files };
-  // Adding approves what the recipe runs, so a script that someone else put in its place must not ride along.
+  // Adding a recipe approves its scripts, so a different file that is already at such a path must be refused.
   const [foreign] = scripts.find(([path, text]) => existsSync(path) && readFileSync(path, "utf8") !== text) ?? [];
   if (foreign)
     throw new HookrunError(

@@ -1,7 +1,10 @@
 /** The one line that `hookrun __complete` prints where the shell should offer its own file names. */
 export const FILES = ":files";
 
-/** Each hands the words so far to `hookrun __complete`, which prints a candidate, a tab and a description a line. */
+/**
+ * Each script passes the words so far to `hookrun __complete`, which prints one line for each candidate: its value, a
+ * tab and its description.
+ */
 export const SCRIPTS = {
   bash: String.raw`
 _hookrun() {

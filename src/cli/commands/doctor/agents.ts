@@ -98,7 +98,7 @@ function hooksThatNeverRun(adapter: Adapter, { hooks }: Config): Finding[] {
     return tools && tools.every((tool) => lacked.includes(tool)) ? `no ${tools.join(" or ")} tool` : undefined;
   };
   const meant = hooks.filter((hook) => !hook.off && runsIn(hook, adapter.name));
-  // One entry may stand for several events, of which one is enough.
+  // Hooks on several events may share an id. It is reported only if none of them can run.
   const idle = meant.filter(({ id }) => meant.every((hook) => hook.id !== id || lackOf(hook)));
   return [...new Map(idle.map((hook) => [hook.id, hook])).values()].map((hook) => ({
     level: "warning",

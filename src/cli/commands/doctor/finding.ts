@@ -1,4 +1,4 @@
-/** An error keeps a hook from running. */
+/** The result of one check. The level `error` means that a hook cannot run. */
 export interface Finding {
   level: "ok" | "warning" | "error";
   /** `config`, `trust`, `hooks`, `machine`, `agents`, or an agent's name. */

@@ -33,7 +33,8 @@ async function obstacleOf({ action, cwd, env }: Hook): Promise<[cause: string, f
 
 function programOf({ command, args, shell }: { command: string; args?: string[]; shell?: string }): string | undefined {
   if (args ?? shell) return args ? command : shell;
-  // After the first, a command may be guarded by a test, or be a function; and the first may set its own PATH.
+  // Only the first command is checked, because a later one may be guarded by a test. None is checked if the text sets
+  // PATH or defines a function.
   return /\bPATH=|\(\)/.test(command) ? undefined : simpleCommands(command)[0]?.[0];
 }
 

@@ -15,8 +15,8 @@ const KEPT_BYTES = MIB;
 const DRAIN_MS = 20;
 
 /**
- * Taps for stdout and stderr. They are named pipes, because Node's own are sockets, on which `echo >/dev/stderr` fails
- * and a reader that has gone gives no SIGPIPE.
+ * Opens captures for stdout and stderr. They are named pipes, because Node's own pipes are sockets, on which `echo
+ * >/dev/stderr` fails and a reader that has gone gives no SIGPIPE.
  */
 export async function openCaptures(): Promise<OutputCapture[]> {
   let folder: string | undefined;
@@ -40,7 +40,7 @@ class OutputCapture {
   /** The command's end of the pipe. */
   readonly fd: number;
   private readonly reader: Socket;
-  /** A second reading end, for whoever takes over. */
+  /** A second reading end, for the `cat` that `finish` starts if the pipe is still held open. */
   private readonly spare: number;
   private readonly tail = new Tail(KEPT_BYTES);
   /** The code of the error that ended the stream, such as EPIPE or ENOSPC. */
@@ -56,7 +56,8 @@ class OutputCapture {
     this.fd = openSync(path, "w");
     this.reader = new Socket({ fd, writable: false }).on("data", (chunk: Buffer) => this.tail.add(chunk));
     this.reader.pipe(out, { end: false });
-    // As under `| head`: the command learns of it by SIGPIPE, as it would without hookrun.
+    // When the output fails, as under `| head`, the pipe is closed so that the command gets SIGPIPE, as it would
+    // without hookrun.
     out.on("error", (error) => {
       if (!this.broken) closeSync(this.spare);
       this.broken ??= codeOf(error) ?? messageOf(error);
@@ -69,7 +70,10 @@ class OutputCapture {
     closeSync(this.fd);
   }
 
-  /** Call once the command has exited. What it left running keeps its output, through a `cat` that outlasts this process. */
+  /**
+   * Call once the command has exited; returns the end of its output. If a process that it left behind still holds the
+   * pipe, a `cat` that outlasts this process passes that output on.
+   */
   async finish(): Promise<string> {
     const { reader, out } = this;
     reader
@@ -85,7 +89,7 @@ class OutputCapture {
     const isHeld = !reader.readableEnded;
     reader.destroy();
     if (out.writableLength > 0) await new Promise((flushed) => out.write("", flushed));
-    // A failed write is told on a later turn of the loop.
+    // Node reports a failed write on a later turn of the event loop.
     await new Promise(setImmediate);
     if (isHeld && !this.broken)
       spawn("cat", { stdio: [this.spare, out.fd, "ignore"] })

@@ -1,28 +1,28 @@
 import { spawn, type ChildProcess } from "node:child_process";
 
 const RELAYED: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"];
-/** How long the witness gets to die of a signal. */
-const WITNESS_MS = 50;
+/** How long to wait for the probe process to die of a signal that was sent to the whole group. */
+const PROBE_WAIT_MS = 50;
 
 /**
- * Passes signals on to a command that shares this process group. One sent to the whole group, as by Ctrl-C, has
- * reached it already, and many programs take a second as "stop at once". Node does not tell to whom a signal was sent,
- * so an idle process in the group bears witness: if it dies too, the signal is not passed on.
+ * Passes signals on to a command that shares this process group. One sent to the whole group, as by Ctrl-C, has reached
+ * it already, and many programs take a second as "stop at once". Node does not tell to whom a signal was sent, so an
+ * idle probe process is kept in the group: if the signal kills the probe too, it is not passed on.
  */
 export function relaySignals(): { to(pid: number | undefined): void; stop(): void } {
   let target: number | undefined;
-  let witness = newWitness();
+  let probe = startProbe();
   const relay = (signal: NodeJS.Signals) => {
-    const present = witness;
+    const probeAtSignal = probe;
     setTimeout(() => {
       if (target === undefined) return;
-      if (witness.signalCode) witness = newWitness();
+      if (probe.signalCode) probe = startProbe();
       try {
-        if (present.signalCode !== signal) process.kill(target, signal);
+        if (probeAtSignal.signalCode !== signal) process.kill(target, signal);
       } catch {
         // It has just ended.
       }
-    }, WITNESS_MS);
+    }, PROBE_WAIT_MS);
   };
   const relayed = process.platform === "win32" ? [] : RELAYED;
   for (const signal of relayed) process.on(signal, relay);
@@ -30,12 +30,14 @@ export function relaySignals(): { to(pid: number | undefined): void; stop(): voi
     to: (pid) => (target = pid),
     stop() {
       target = undefined;
-      witness.stdin?.destroy();
+      probe.stdin?.destroy();
       for (const signal of relayed) process.off(signal, relay);
     },
   };
 }
 
-/** It ends when its stdin closes, so it cannot outlast this process. SIGQUIT would have it dump core. */
-const newWitness = (): ChildProcess =>
+/**
+ * The probe ends when its stdin closes, so it cannot outlast this process. `ulimit` prevents a core dump on SIGQUIT.
+ */
+const startProbe = (): ChildProcess =>
   spawn("/bin/sh", ["-c", "ulimit -c 0; read line"], { stdio: ["pipe", "ignore", "ignore"] }).on("error", () => {});

@@ -21,14 +21,14 @@ export async function runProgram([program = "", ...args]: string[], capture: boo
   // execa's types know only the first ten descriptors.
   const stdio = ["inherit", out?.fd ?? "inherit", err?.fd ?? "inherit"] as ["inherit", 1, 2];
   const child = execa(program, args, { stdio, reject: false, cleanup: false, forceKillAfterDelay: false });
-  for (const tap of [out, err]) tap?.release();
+  for (const stream of [out, err]) stream?.release();
   relay.to(child.pid);
   const { exitCode, signal, code } = await child;
   const durationMs = Math.round(monotonicMs() - startedAt);
   relay.stop();
   const [stdout = "", stderr = ""] = await Promise.all([out?.finish(), err?.finish()]);
   const exit = signal ?? exitCode;
-  // The command wrote to the tap, so it cannot know of a full disk behind it.
+  // The command wrote to the capture's pipe, so it cannot know that the real output failed, as on a full disk.
   const lost = [out?.broken, err?.broken].find((why) => why && why !== "EPIPE");
   if (lost)
     return { exit: exit || 1, stdout, stderr, durationMs, problem: `The output could not be written (${lost}).` };

@@ -22,7 +22,7 @@ const [DENIED, NOT_APPROVED] = [2, 3];
 
 /** `before-tool-call`, the command, then `after-tool-call` or `tool-error`. Stdout is the command's alone. */
 export async function runExec(argv: string[], options: ExecOptions): Promise<void> {
-  // A stream that has closed must not change the exit code, which is the verdict or the command's.
+  // A closed stream must not change the exit code, which carries the hooks' decision or the command's own code.
   for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").on("error", () => {});
   const told = new Set<string>();
   const tell = (text: string) => told.has(text) || (told.add(text), console.error(`hookrun: ${escapeText(text)}`));

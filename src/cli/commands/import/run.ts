@@ -72,16 +72,16 @@ async function plan(install: Install, dialect: Dialect, { move }: Options): Prom
         : "";
       return { ...hook, why: `it is in hookrun's config already${twice}` };
     }
-    // An earlier import left its copy to the other agents.
+    // The copy from an earlier import has `hosts` that leave out the agents that still ran the original.
     const missing = runnersOf(adapter, scope).filter((agent) => !copies.some((copy) => runsIn(copy, agent)));
     const hosts = !move ? missing.map((agent) => `!${agent}`) : copies.length > 0 ? missing : undefined;
     if (missing.length > 0) (additions[hook.event] ??= []).push({ ...hook.entry, hosts });
     return hook;
   });
   const imported = found.flatMap((hook) => ("why" in hook ? [] : hook));
-  const unread = (dialect.unread ?? []).flatMap(({ name, sign, why }) => {
+  const unread = (dialect.unread ?? []).flatMap(({ name, pattern, why }) => {
     const file = join(dirname(source.file), name);
-    return sign.test(readExactly(file) ?? "") ? [{ native: "*", what: `the hooks in ${file}`, why }] : [];
+    return pattern.test(readExactly(file) ?? "") ? [{ native: "*", what: `the hooks in ${file}`, why }] : [];
   });
   const left = [...found.flatMap((hook) => ("why" in hook ? hook : [])), ...unread];
   if (move)
@@ -104,7 +104,7 @@ async function carryOut({ install, target, result, configText, settingsText }: P
   if (settingsText === undefined) return result;
   const backup = backUp(result.from);
   writeAtomically(result.from, settingsText);
-  // Without an entry that reaches as far as the hooks did, moving them would switch them off.
+  // hookrun is installed in the scope that the hooks came from, or moving them would switch them off.
   return { ...result, backup, install: await installOne(install) };
 }
 

@@ -42,7 +42,10 @@ export async function installOne(target: Install, dryRun = false): Promise<Insta
   return { ...result, steps: (await setupOf(target.adapter).steps?.(target)) ?? [] };
 }
 
-/** The user's entries serve every project, and another may have hooks on the costly events that this one has none on. */
+/**
+ * Keeps the on-demand events that a user-scope install has connected. Its entries serve every project, and another
+ * project may have hooks on those events.
+ */
 export function keepingConnected(target: Install): Install {
   const text = target.scope === "user" ? installedTexts(target).join() : "";
   const connected = Object.keys(target.adapter.events).filter((native) => text.includes(` fire ${native} `));

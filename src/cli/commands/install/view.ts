@@ -57,7 +57,9 @@ function rowOf({ adapter, status, changes, error }: InstallResult, dryRun: boole
   return [adapter.name, label, escapeLine(error ?? files.join(", ") + note)];
 }
 
-/** A bridge is generated whole, and says nothing of the user's own settings. */
+/**
+ * The diff of a changed file. A bridge gets none, because it is generated whole and holds no settings of the user's.
+ */
 function diffOf({ file, before = "", after = "" }: FileChange): string {
   const hunks = file.endsWith(".js") ? [] : structuredPatch(file, file, before, after, "", "", { context: 2 }).hunks;
   const lines = hunks.flatMap((hunk) => hunk.lines).map((line) => escapeLine(line.replace(/\r$/, "")));

@@ -9,7 +9,7 @@ import { wrap } from "../../terminal/table.js";
 const [NAME, RESULT, DURATION] = [38, 10, 7];
 const GAP = "  ";
 
-/** Returns what draws one entry after another: a row for the call, one for each hook, and a heading for each new day. */
+/** Returns a function that draws each entry: a row for the call, one for each hook, and a heading for each new day. */
 export function listView(): (entry: LoggedCall) => string {
   let lastDay: string | undefined;
   return ({ first, call, hooks, telemetry }) => {
@@ -57,5 +57,5 @@ function row(name: string, result: string, duration: number | undefined, notes: 
     .join("\n");
 }
 
-/** string-width takes microseconds for each character, too long for a whole log. */
+/** ASCII text skips string-width, which takes microseconds for each character: too slow for a whole log. */
 const widthOf = (text: string): number => (/[^ -~]/.test(text) ? stringWidth(text) : text.length);

@@ -43,7 +43,7 @@ export const jsonLines = (entry: LoggedCall): string =>
     .map((line) => `${JSON.stringify(line)}\n`)
     .join("");
 
-/** The entries that pass, each with only the hooks that do. */
+/** A filter that keeps the matching entries, and in each only the matching hooks. */
 function filterOf({ hook, failures, decision, ...selection }: LogsOptions): Filter {
   const isSelected = matcherOf(selection);
   return function* (entries) {
@@ -58,7 +58,10 @@ function filterOf({ hook, failures, decision, ...selection }: LogsOptions): Filt
   };
 }
 
-/** The last entries that pass. Older files are read only if the newer ones hold too few, and all are left at their end. */
+/**
+ * The last `limit` matching entries. Older files are read only if the newer ones hold too few. The reader is left at
+ * the end of every file, ready for `--follow`.
+ */
 function latest(reader: JournalReader, filter: Filter, limit: number): LoggedCall[] {
   let found: LoggedCall[] = [];
   for (const file of reader.files().reverse()) {

@@ -70,7 +70,7 @@ function runView(entries: LoggedCall[]): string {
     value ? [[style.dim(name), (name === "result" ? paint : escapeLine)(String(value))]] : [],
   );
   const hooks = entries.flatMap((entry) => entry.hooks);
-  // A hook that was handed over is shown by how it ended, once it has.
+  // A background hook is logged when it is handed over and again when it ends. Only its latest line is shown.
   const ended = new Set(hooks.filter(({ background }) => background).map(({ hook }) => hook));
   const shown = hooks.filter(({ status, hook }) => status !== "background" || !ended.has(hook));
   shown.sort((a, b) => Number(a.background ?? 0) - Number(b.background ?? 0));

@@ -15,7 +15,7 @@ export interface ChangedDecision {
   before: string;
   after: string;
   reason: string | null;
-  /** The hooks that decide so now. */
+  /** The hooks that gave the new decision. */
   hooks: string[];
 }
 

@@ -7,7 +7,7 @@ export type Stats = ReturnType<Tally["stats"]>;
 export class Tally {
   private readonly calls = { count: 0, denials: 0, errors: 0, context_chars: 0, waited_ms: 0 };
   private readonly callDurations = new Durations();
-  /** By id, one for each scope. */
+  /** The figures by hook id, with one item for each scope that has a hook of that id. */
   private readonly hooks = new Map<string, ReturnType<typeof blankHook>[]>();
   private from = Infinity;
   private to = -Infinity;
@@ -24,7 +24,7 @@ export class Tally {
       this.callDurations.add(call.duration_ms);
     }
     for (const line of hooks) this.count(line);
-    // Of hooks that overlap, the one that ended last held the agent up; another counts only before that one's start.
+    // Time in which hooks overlap is charged to the one that ended last, so that none of it is counted twice.
     let until = Infinity;
     for (const line of hooks.filter(({ start_ms }) => start_ms !== undefined).sort((a, b) => endOf(b) - endOf(a))) {
       const start = line.start_ms ?? 0;

@@ -35,7 +35,7 @@ function hookTable(hooks: Stats["hooks"]): string {
   const heading = ["hook", ...COLUMNS].map((name) => style.dim(name.toUpperCase()));
   const wide = table([heading, ...rows], { right: COLUMNS.map((_, index) => index + 1), width: Infinity });
   if (stringWidth(wide.split("\n", 1)[0] ?? "") <= (process.stdout.columns || Infinity)) return wide;
-  // A figure stays beside its name where the line folds.
+  // Non-breaking spaces keep each figure beside its name when the line wraps.
   const labelled = (cells: string[]) =>
     cells.map((cell, index) => `${style.dim(COLUMNS[index])} ${cell}`.replaceAll(" ", "\u00a0"));
   return rows

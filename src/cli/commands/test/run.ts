@@ -24,11 +24,11 @@ export async function runSuite(paths: string[], options: SuiteOptions): Promise<
   try {
     mkdirSync(join(scratch, "project"));
     const tested = await loadTestedConfig(options, join(scratch, "project"));
-    const places = paths.length > 0 ? paths.map((path) => resolve(path)) : [tested.tests];
-    const loaded = await loadCases(paths.length > 0 || existsSync(tested.tests) ? places : []);
+    const casePaths = paths.length > 0 ? paths.map((path) => resolve(path)) : [tested.tests];
+    const loaded = await loadCases(paths.length > 0 || existsSync(tested.tests) ? casePaths : []);
     const cases = loaded.cases.filter(({ name }) => name.toLowerCase().includes(options.filter?.toLowerCase() ?? ""));
     errors.push(...loaded.errors);
-    if (cases.length === 0 && errors.length === 0) errors.push(noCases(places, options.filter));
+    if (cases.length === 0 && errors.length === 0) errors.push(noCases(casePaths, options.filter));
     for (const given of cases) {
       if (!options.json && given.file !== results.at(-1)?.file)
         console.log(style.bold(escapeLine(shortPath(given.file))));
@@ -50,7 +50,7 @@ export async function runSuite(paths: string[], options: SuiteOptions): Promise<
   else console.log(suiteSummary(results.length - failed, failed, errors));
 }
 
-const noCases = (places: string[], filter: string | undefined): string =>
+const noCases = (casePaths: string[], filter: string | undefined): string =>
   filter === undefined
-    ? `No case was found in ${places.map(shortPath).join(", ")}. \`hookrun test --help\` shows how to write one.`
+    ? `No case was found in ${casePaths.map(shortPath).join(", ")}. \`hookrun test --help\` shows how to write one.`
     : `No case has "${filter}" in its name.`;

@@ -30,7 +30,10 @@ class StoreWithoutDisabled extends Store {
   }
 }
 
-/** The config under test. One that is not in force as it stands on disk is refused: a pass would be another version's. */
+/**
+ * Loads the config under test. It is refused if the version on disk is not the one in force, because the cases would
+ * then test another version.
+ */
 export async function loadTestedConfig(options: TestedConfigOptions, emptyFolder: string): Promise<TestedConfig> {
   const location = options.global ? { ...currentLocation(), cwd: emptyFolder } : currentLocation(options);
   const store = new StoreWithoutDisabled(stateFolder(process.env), true);
