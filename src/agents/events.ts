@@ -1,4 +1,4 @@
-import { listMatches } from "../config/patterns.js";
+import { runsIn } from "../engine/filters/caller.js";
 import type { Abilities } from "../protocol/abilities.js";
 import { eventKey, eventNamed, misspeltEvent, normalizeName } from "../protocol/events.js";
 import type { Hook } from "../protocol/hook.js";
@@ -43,9 +43,6 @@ export function abilitiesOf({ can, maxContextChars, maxContextBytes }: AgentEven
     maxContextBytes,
   };
 }
-
-export const runsIn = ({ hosts }: Pick<Hook, "hosts">, agent: string): boolean =>
-  !hosts || listMatches(hosts, (listed) => listed === agent);
 
 /** The on-demand events of an agent that these hooks are on. */
 export function wantedEventsOf(hooks: readonly Hook[], { name, events }: Adapter): string[] {

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import type { Script } from "../protocol/hook.js";
 import type { Format, Store } from "./store.js";
 
 const DIGESTS: Format<{ stamp: string; sha256: string }> = { area: "digests", version: 1 };
@@ -28,4 +29,17 @@ export async function digestOf(store: Store, file: string): Promise<string> {
   } catch {
     return "unreadable";
   }
+}
+
+/** The first script that trust binds and that is no longer an approved version, with its digest now. */
+export async function firstChangedScript(
+  store: Store,
+  scripts: readonly Script[],
+): Promise<{ path: string; digest: string } | undefined> {
+  for (const { path, approved } of scripts) {
+    if (!approved) continue;
+    const digest = await digestOf(store, path);
+    if (!approved.includes(digest)) return { path, digest };
+  }
+  return undefined;
 }

@@ -7,12 +7,13 @@ import { DEFAULT_HOST } from "../../protocol/payload.js";
 /** Why a hook does not run for this caller, whatever the payload holds. */
 export function whyOffForCaller(hook: Hook, host: string | undefined, env: Env): string | undefined {
   if (hook.off) return hook.off;
-  const name = host ?? DEFAULT_HOST;
-  if (hook.hosts && !listMatches(hook.hosts, (listed) => listed === name.toLowerCase()))
-    return "hosts leaves this agent out";
+  if (!runsIn(hook, host ?? DEFAULT_HOST)) return "hosts leaves this agent out";
   if (hookChainOf(env).includes(hook.key)) return "this call comes from the hook itself";
   return undefined;
 }
+
+export const runsIn = ({ hosts }: Pick<Hook, "hosts">, host: string): boolean =>
+  !hosts || listMatches(hosts, (listed) => listed === host.toLowerCase());
 
 /** The keys of the hooks that led to this process. */
 export const hookChainOf = (env: Env): string[] => env.HOOKRUN_CHAIN?.split(",") ?? [];

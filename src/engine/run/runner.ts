@@ -5,7 +5,7 @@ import { isCritical, type Hook } from "../../protocol/hook.js";
 import { LIMITS } from "../../protocol/limits.js";
 import { failed, skipped, type AttemptResult, type Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
-import { digestOf } from "../../state/digests.js";
+import { firstChangedScript } from "../../state/digests.js";
 import type { Call } from "../call.js";
 import { timeSinceStart } from "../deadline.js";
 import { outcomeOf } from "../outcome/from-result.js";
@@ -23,8 +23,8 @@ export function createRunner(call: Call): (hook: Hook, payload: Payload) => Prom
   const claimed = new Set<Hook>();
 
   const run = async (hook: Hook, payload: Payload, spanId?: string): Promise<Outcome> => {
-    const changed = await changedScript(hook, call);
-    if (changed) return outcomeOf(hook, changed, call);
+    const changed = await firstChangedScript(call.store, hook.scripts);
+    if (changed) return outcomeOf(hook, changedScriptFailure(hook, changed), call);
     const caches =
       isCacheable(call.event) &&
       !isCritical(hook) &&
@@ -64,14 +64,9 @@ export function createRunner(call: Call): (hook: Hook, payload: Payload) => Prom
     });
 }
 
-async function changedScript(hook: Hook, { store }: Call): Promise<AttemptResult | undefined> {
-  for (const { path, approved } of hook.scripts) {
-    const digest = approved && (await digestOf(store, path));
-    if (!digest || approved.includes(digest)) continue;
-    const cause = `did not run, because ${path} ${digest === "absent" ? "has been removed" : "has changed"} since it was approved`;
-    return failed("script-changed", cause, `To review the change, run \`hookrun trust\` in ${hook.root}.`);
-  }
-  return undefined;
+function changedScriptFailure(hook: Hook, { path, digest }: { path: string; digest: string }): AttemptResult {
+  const cause = `did not run, because ${path} ${digest === "absent" ? "has been removed" : "has changed"} since it was approved`;
+  return failed("script-changed", cause, `To review the change, run \`hookrun trust\` in ${hook.root}.`);
 }
 
 /** Parallel hooks share one copy of a payload's JSON, which may be 64 MiB. */

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { examples } from "../../help.js";
-import type { AddOptions } from "./run.js";
+import { lazily } from "../../options.js";
 
 export const addCommand = (): Command =>
   new Command("add")
@@ -12,4 +12,4 @@ export const addCommand = (): Command =>
       "after",
       examples("hookrun add", "hookrun add destructive-commands secret-files", "hookrun add notify --global"),
     )
-    .action(async (names: string[], options: AddOptions) => (await import("./run.js")).addRecipes(names, options));
+    .action(lazily(async () => (await import("./run.js")).addRecipes));

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { fireCommand } from "../../fire/command.js";
 import { examples } from "../../help.js";
-import type { ExecOptions } from "./run.js";
+import { lazily } from "../../options.js";
 
 const SHARED_WITH_FIRE = ["config", "trust", "deadline"];
 
@@ -17,7 +17,7 @@ export function execCommand(): Command {
       "\nExit code: the command's. If it does not run: 2 denied, 3 not approved, 1 hookrun could not do its job,\n126 not executable, 127 not found.",
     )
     .addHelpText("after", examples("hookrun exec -- git push origin main", "hookrun exec -- sh -c 'make 2>&1 | tail'"))
-    .action(async (argv: string[], options: ExecOptions) => (await import("./run.js")).runExec(argv, options));
+    .action(lazily(async () => (await import("./run.js")).runExec));
   for (const option of fireCommand().options) if (SHARED_WITH_FIRE.includes(option.name())) command.addOption(option);
   return command;
 }

@@ -1,7 +1,6 @@
 import { constants, copyFileSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Adapter } from "../../../agents/adapter.js";
-import { runsIn } from "../../../agents/events.js";
 import { hooksIn, type FoundHook } from "../../../agents/import/convert.js";
 import { DIALECTS, type Dialect } from "../../../agents/import/dialects.js";
 import { readExactly, writeAtomically } from "../../../agents/install/files.js";
@@ -12,6 +11,7 @@ import { loadAdapter } from "../../../agents/registry.js";
 import { sameJson, type JsonObject } from "../../../base/json.js";
 import { saveConfig, targetOf, withHooks, type ConfigTarget } from "../../../config/edit/add-hooks.js";
 import { validate } from "../../../engine/validate.js";
+import { runsIn } from "../../../engine/filters/caller.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import type { Hook } from "../../../protocol/hook.js";
 import { configHere, installOf, scopesAt } from "../../installs.js";

@@ -1,7 +1,7 @@
 import { withoutNullish } from "../../../base/json.js";
 import type { Layer } from "../../../config/load.js";
 import { isCritical, type Hook } from "../../../protocol/hook.js";
-import { digestOf } from "../../../state/digests.js";
+import { firstChangedScript } from "../../../state/digests.js";
 import { userStore } from "../../location.js";
 import { describeAction } from "../../terminal/describe-action.js";
 
@@ -16,7 +16,7 @@ export async function listed(hook: Hook, { trust }: Layer, layer: number) {
     layer,
     file,
     plugin: hook.plugin ?? null,
-    trust: (await hasChangedScript(hook)) ? ("script-changed" as const) : trust,
+    trust: (await firstChangedScript(userStore(true), hook.scripts)) ? ("script-changed" as const) : trust,
     enabled: hook.off === undefined,
     reason: hook.off ?? null,
     execution,
@@ -27,11 +27,4 @@ export async function listed(hook: Hook, { trust }: Layer, layer: number) {
     kind: hook.action.kind,
     action: describeAction(hook.action),
   };
-}
-
-async function hasChangedScript({ scripts }: Hook): Promise<boolean> {
-  for (const { path, approved } of scripts) {
-    if (approved && !approved.includes(await digestOf(userStore(true), path))) return true;
-  }
-  return false;
 }

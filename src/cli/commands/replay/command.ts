@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { examples } from "../../help.js";
 import { withFilterOptions } from "../../log-filter.js";
-import type { ReplayOptions } from "./run.js";
+import { lazily } from "../../options.js";
 
 export const replayCommand = (): Command =>
   withFilterOptions(
@@ -33,4 +33,4 @@ export const replayCommand = (): Command =>
       "after",
       examples("hookrun replay --trust", "hookrun replay --config draft.yaml --event before-tool-call --since 1d"),
     )
-    .action(async (options: ReplayOptions) => (await import("./run.js")).runReplay(options));
+    .action(lazily(async () => (await import("./run.js")).runReplay));

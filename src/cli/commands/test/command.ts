@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { examples } from "../../help.js";
-import type { SuiteOptions } from "./run.js";
+import { lazily } from "../../options.js";
 
 const SAMPLE = `
 A case, in .hookrun/tests/guard.yaml:
@@ -23,4 +23,4 @@ export const testCommand = (): Command =>
     .option("--json", "print the results as JSON")
     .addHelpText("after", SAMPLE)
     .addHelpText("after", examples("hookrun test", "hookrun test --trust --filter push"))
-    .action(async (paths: string[], options: SuiteOptions) => (await import("./run.js")).runSuite(paths, options));
+    .action(lazily(async () => (await import("./run.js")).runSuite));
