@@ -9,14 +9,15 @@ const FOUNDATION = ["base", "generated", "protocol"];
 /** Imports point one way. Each folder of src/ may import itself and the folders listed here. */
 const MAY_IMPORT = {
   base: [],
+  paths: ["base"],
   protocol: ["base", "generated"],
   state: FOUNDATION,
-  shell: FOUNDATION,
+  shell: [...FOUNDATION, "paths"],
   handlers: [...FOUNDATION, "shell"],
-  config: [...FOUNDATION, "shell", "state"],
-  engine: [...FOUNDATION, "shell", "state", "config", "handlers"],
-  agents: [...FOUNDATION, "shell", "state", "config", "engine"],
-  cli: [...FOUNDATION, "shell", "state", "config", "handlers", "engine", "agents"],
+  config: [...FOUNDATION, "paths", "shell", "state"],
+  engine: [...FOUNDATION, "paths", "shell", "state", "config", "handlers"],
+  agents: [...FOUNDATION, "paths", "shell", "state", "config", "engine"],
+  cli: [...FOUNDATION, "paths", "shell", "state", "config", "handlers", "engine", "agents"],
   "index.ts": [...FOUNDATION, "engine"],
 };
 
@@ -43,7 +44,7 @@ export default defineConfig(
   },
   { files: ["test/**/*.ts", "bridges/**/*.ts"], extends: [ts.configs.recommended] },
   {
-    files: ["src/{base,protocol,state,shell,handlers,config,engine,agents,cli/fire}/**"],
+    files: ["src/{base,paths,protocol,state,shell,handlers,config,engine,agents,cli/fire}/**"],
     // This file is a program of its own.
     ignores: ["src/handlers/module/host.ts"],
     rules: {

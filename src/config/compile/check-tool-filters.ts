@@ -1,6 +1,7 @@
 import { nearMiss } from "../../base/near-miss.js";
 import type { HookConfig } from "../../generated/config.js";
 import { namesIn, parseRule } from "../patterns.js";
+import { checkGlobs } from "./check-globs.js";
 import type { Checker } from "./checker.js";
 
 const TOOLS = ["Bash", "Read", "Write", "Edit"];
@@ -24,13 +25,7 @@ export function checkToolFilters(
   const globs = [files].flat();
   if (globs.length > 0 && listed.join() === "Bash")
     check.warn("files", "files never matches Bash, which names no file. Use if or condition for its command.");
-  for (const glob of globs) {
-    if (/\\[\w*]/.test(glob)) check.warn("files", `files has a backslash in ${glob}. Part folders with /.`);
-    if (/^!?\$\{?[A-Z]/.test(glob))
-      check.warn("files", `files does not expand the variable in ${glob}. Start from the workspace root, or from ~/.`);
-    if (/^!?\/[^/]*\.[^/]*$/.test(glob))
-      check.warn("files", `files takes ${glob} from the root of the disk. For the workspace's, remove the slash.`);
-  }
+  checkGlobs("files", globs, check);
 }
 
 function checkNames(key: string, names: string[], check: Checker): void {

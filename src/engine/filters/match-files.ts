@@ -1,49 +1,37 @@
-import { realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import picomatch from "picomatch";
-import { listMatches } from "../../config/patterns.js";
+import { isAbsolute, resolve, sep } from "node:path";
+import { compileGlobList } from "../../paths/glob-list.js";
+import { landingsOf, realPath, spellingsOf } from "../../paths/links.js";
+import { PlacedGlobs } from "../../paths/placed-globs.js";
 import { alwaysAllows, type Hook } from "../../protocol/hook.js";
 import { filePathOf, type Payload } from "../../protocol/payload.js";
 
-/** No system opens a longer path, and resolving one link by link would take quadratic time. */
-const MAX_PATH_CHARS = 4096;
+/** Paths should be given as the tool wrote them, because normalising loses the meaning of `..` after a link. */
+export interface PathFilter {
+  matches(absolute: string): boolean;
+  /** Whether the fixed leading part of a glob, such as `dist` of `dist/**`, is this folder or lies inside it. */
+  matchesInside(absoluteFolder: string): boolean;
+}
 
-/** Whether the file of a tool call matches globs from the workspace root, as written or through its links. */
+/** Whether the file of a tool call matches the globs. */
 export function matchesFiles(globs: readonly string[], hook: Hook, payload: Payload): boolean {
-  const written = filePathOf(payload);
+  const written = filePathOf(payload)?.replace(/^~(?=\/)/, () => payload.context.user.home);
   if (written === undefined) return false;
-  const expand = (text: string) => text.replace(/^~(?=\/)/, () => payload.context.user.home);
-  const root = realPath(hook.filesRoot ?? hook.root);
-  const path = resolve(payload.cwd, expand(written));
-  return spellingsOf(path, root, hook).some((file) => {
-    const fromRoot = file.startsWith(root + sep) ? relative(root, file) : file;
-    // The usual file systems of macOS and Windows ignore case.
-    const options = { dot: true, nocase: process.platform !== "linux", windows: process.platform === "win32" };
-    return listMatches(globs, (glob) =>
-      picomatch.isMatch(isAbsolute(expand(glob)) ? file : fromRoot, expand(glob).replace(/\/$/, "/**"), options),
-    );
-  });
+  return pathFilter(globs, hook, payload).matches(isAbsolute(written) ? written : payload.cwd + sep + written);
 }
 
-/**
- * The forms of a path that globs are tested against. A hook that always allows gets only the fully resolved one, so
- * that a link cannot extend its approval to another file.
- */
-function spellingsOf(path: string, root: string, hook: Hook): string[] {
-  if (path.length > MAX_PATH_CHARS) return [path];
-  if (alwaysAllows(hook)) return [realPath(path)];
-  return [
-    join(realPath(dirname(path)), basename(path)),
-    realPath(path),
-    ...(path.startsWith(root + sep) ? [path] : []),
-  ];
-}
-
-/** Resolves the links of as much of a path as exists. */
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+/** Compiles globs for one call. Throws if one is malformed. */
+export function pathFilter(globs: readonly string[], hook: Hook, payload: Payload): PathFilter {
+  const list = compileGlobList(globs);
+  const home = realPath(resolve(payload.cwd, payload.context.user.home));
+  const own = new PlacedGlobs(list, { root: realPath(hook.filesRoot ?? hook.root), home });
+  if (alwaysAllows(hook)) {
+    return {
+      matches: (path) => own.coversSurely(path),
+      matchesInside: (folder) => landingsOf(folder).every((path) => own.startsWithin(path)),
+    };
   }
+  return {
+    matches: (path) => own.coversAny(spellingsOf(path)),
+    matchesInside: (folder) => spellingsOf(folder).some((path) => own.startsWithin(path)),
+  };
 }
