@@ -28,6 +28,16 @@ export const SHELL_CALLS = {
   openclaw: ["before_tool_call", "before_tool_call"],
 };
 
+/** The event and the payload with which an agent announces a call of one of its tools. */
+export function toolCallOf(agent, tool, input, cwd) {
+  const [native] = SHELL_CALLS[agent];
+  const bridge = { cwd };
+  if (agent === "pi") return [native, { toolName: tool, input, bridge }];
+  if (agent === "opencode") return [native, { input: { tool }, output: { args: input }, bridge }];
+  if (agent === "openclaw") return [native, { event: { toolName: tool, params: input }, bridge }];
+  return [native, { tool_name: tool, tool_input: input, cwd }];
+}
+
 /** Runs `fire --agent` in a sandbox. `answer` is the last line of stdout, if that is JSON. */
 export async function fireAs(box, agent, native, payload, { args = [], ...options } = {}) {
   const input = typeof payload === "string" ? payload : JSON.stringify(payload);

@@ -29,6 +29,19 @@ export const sameInput = (tool_name: string, tool_input: unknown): ToolCall => (
   restore: (rewritten) => rewritten,
 });
 
+/** An agent's tool for deleting a file, which hooks see as an Edit with `deleted: true`. */
+export const asDeletion = ({ payload, parts, restore }: ToolCall): ToolCall => {
+  const marked = (part: ToolCall["payload"]) => ({
+    ...part,
+    tool_input: { ...objectOf(part.tool_input), deleted: true },
+  });
+  return {
+    payload: marked(payload),
+    parts: parts?.map(marked),
+    restore: restore && (({ deleted, ...input }) => restore(input)),
+  };
+};
+
 export const mcpName = (server: unknown, tool: unknown): string => `mcp__${String(server)}__${String(tool)}`;
 
 /** A call that covers several files or edits. It cannot be rewritten. */

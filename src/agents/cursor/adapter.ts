@@ -4,6 +4,7 @@ import type { Adapter, DecodedEvent, ReceivedEvent } from "../adapter.js";
 import { decodePatch } from "../common/patch.js";
 import { jsonReply } from "../common/replies.js";
 import {
+  asDeletion,
   decodeTool,
   inParts,
   mcpName,
@@ -138,6 +139,7 @@ function toolOf(received: ReceivedEvent): ToolCall {
       mcpName(raw.mcp_server_name ?? "unknown", String(tool_name).replace(/^MCP:/, "")),
       parsed(tool_input),
     );
+  if (tool_name === "Delete") return asDeletion(tool(tool_name, tool_input));
   if (tool_name !== "ApplyPatch") return tool(tool_name, tool_input);
   const patch = [tool_input, ...Object.values(objectOf(tool_input))].find((value) => stringOf(value)?.includes("*** "));
   return decodePatch(patch ?? tool_input, received);

@@ -2,6 +2,7 @@ import { listOf, objectOf, stringOf } from "../../base/json.js";
 import type { Adapter, ReceivedEvent } from "../adapter.js";
 import { jsonReply } from "../common/replies.js";
 import {
+  asDeletion,
   decodeTool,
   inParts,
   mcpName,
@@ -24,7 +25,8 @@ const EDIT = [
 const TOOLS: ToolTable = {
   ...{ shell: ["Bash"], execute_bash: ["Bash"], execute_cmd: ["Bash"], execute_pwsh: ["PowerShell"] },
   ...{ read: ["Read", PATH], fs_read: ["Read", PATH], read_file: ["Read", PATH], read_files: ["Read", PATH] },
-  ...{ write: WRITE, fs_write: WRITE, fs_append: EDIT, str_replace: EDIT, delete_file: EDIT },
+  ...{ write: WRITE, fs_write: WRITE, fs_append: EDIT, str_replace: EDIT },
+  delete_file: ["Edit", { ...PATH, targetFile: "file_path" }],
 };
 
 const CAP = { maxContextBytes: 10_240 };
@@ -77,6 +79,7 @@ function toolOf(received: ReceivedEvent): ToolCall {
   if (name === "write" || name === "fs_write")
     return tool((stringOf(command) ?? "create") === "create" ? name : "str_replace", input);
   const call = tool(name, tool_input);
+  if (name === "delete_file") return asDeletion(call);
   if (call.payload.tool_name !== "Read") return call;
   const paths = [input, ...listOf(input.operations).map(objectOf)].flatMap(({ path, paths, image_paths }) =>
     [path, ...listOf(paths), ...listOf(image_paths)].filter(stringOf),
