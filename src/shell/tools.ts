@@ -170,7 +170,7 @@ function folderKeys({ host, raw }: Payload): string[] {
 /** The keys of each agent's Grep, where they are not `path` and `glob`. */
 const SEARCH_KEYS = new Map<string, [paths: string[], globs: string[]]>([
   ["gemini", [["dir_path"], ["include_pattern"]]],
-  ["copilot", [["paths"], ["glob"]]],
+  ["copilot", [["paths", "path"], ["glob"]]],
   ["cursor", [["file_path", "path"], ["glob"]]],
   ["kiro", [["path"], ["include"]]],
   ["opencode", [["path"], ["include"]]],

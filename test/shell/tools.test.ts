@@ -43,6 +43,7 @@ const CALLS = [
   ["copilot", "powershell", { command }, { powershell: command }],
   ["copilot", "write_bash", { input: "y" }, { unclear: ["y"] }],
   ["copilot", "grep", { paths: ["a", "b"], glob: "*.c" }, { reads: ["a", "a/**/*.c", "b", "b/**/*.c"] }],
+  ["copilot", "grep", { path: "a" }, { reads: ["a"] }],
   ["gemini", "grep_search", { dir_path: "a", include_pattern: "*.c", path: "stray" }, { reads: ["a", "a/**/*.c"] }],
   ["gemini", "read_many_files", { include: ["a", "*.c"] }, { reads: ["/p/a"] }, { reads: ["/p/*.c"] }],
   ["gemini", "list_directory", { dir_path: "a" }, {}],
