@@ -43,6 +43,8 @@ export interface DecodedEvent {
   /** hookrun's event for this call, where it differs from `AgentEvent.event`. */
   event?: string;
   parts?: JsonObject[];
+  /** Finds the parts that take the place of `parts`, with code that other calls should not have to load. */
+  findParts?: () => Promise<JsonObject[]>;
   /** Turns a rewritten `tool_input` back into the agent's. Absent where it cannot be rewritten. */
   restore?: (input: JsonObject) => unknown;
   /** Abilities in `AgentEvent.can` that do not apply to this call. */

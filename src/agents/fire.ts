@@ -36,7 +36,7 @@ export async function fireAgent({
   const { env, now = Date.now } = request;
   const named = agentNamed(agent);
   const adapter = await loadAdapter(realHost(named, request.payload, env));
-  const translated = translateSafely(adapter, request, entry !== undefined && adapter.name === named);
+  const translated = await translateSafely(adapter, request, entry !== undefined && adapter.name === named);
   const { native, agentEvent, raw, event } = translated;
   const store = request.store ?? new Store(stateFolder(env), request.dryRun);
   const sessionId = textOf(objectOf(translated.payload).session_id)?.slice(0, 200);
@@ -89,12 +89,13 @@ export async function fireAgent({
 const isWellFormed = (payload: unknown): boolean => isObject(payload) && !(payload instanceof Error);
 
 /** If the payload cannot be decoded, the error takes its place, so that the engine still lets a critical hook deny. */
-function translateSafely(adapter: Adapter, request: CallRequest, installed: boolean) {
+async function translateSafely(adapter: Adapter, request: CallRequest, installed: boolean) {
   const { event: given, env, cwd } = request;
   const raw = objectOf(request.payload);
   let translated: Omit<TranslatedEvent, "payload"> & { payload: unknown };
   try {
     translated = translate(adapter, given, raw, { env, cwd, installed });
+    if (translated.findParts) translated.parts = await translated.findParts();
   } catch (error) {
     const [native, agentEvent] = findAgentEvent(adapter, given);
     translated = { native, agentEvent, payload: error };

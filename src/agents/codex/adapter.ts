@@ -1,6 +1,7 @@
 import { objectOf, stringOf } from "../../base/json.js";
 import type { Adapter, ReceivedEvent } from "../adapter.js";
 import { decodePatch, patchParts } from "../common/patch.js";
+import { absolutePath, withoutTildeDetour, type PathReader } from "../common/paths.js";
 import { approvalOf, hookSpecificOutput, jsonReply, resultText } from "../common/replies.js";
 import { decodeTool, inParts, plainText, withResult, type ToolCall, type ToolTable } from "../common/tools.js";
 import { customEvents } from "../events.js";
@@ -67,12 +68,15 @@ export const codex: Adapter = {
   },
 };
 
+const patchedPaths: PathReader = (path, folders) => [absolutePath(withoutTildeDetour(path), folders)];
+
 function toolOf(received: ReceivedEvent): ToolCall {
   const { tool_name, tool_input } = received.raw;
   const command = stringOf(objectOf(tool_input).command);
-  if (tool_name === "apply_patch") return decodePatch(command, received);
+  if (tool_name === "apply_patch") return decodePatch(command, received, patchedPaths);
   const call = decodeTool(CODEX_TOOLS, tool_name, tool_input, received);
-  // Codex also applies a patch that the model gives to `apply_patch` in the shell.
-  const files = tool_name === "Bash" && command?.includes("apply_patch") ? patchParts(command, received) : [];
+  // Codex also applies a patch that the model gives to `apply_patch` or `applypatch` in the shell.
+  const files =
+    tool_name === "Bash" && command && /apply_?patch/.test(command) ? patchParts(command, received, patchedPaths) : [];
   return files.length > 0 ? inParts([call.payload, ...files]) : call;
 }

@@ -1,27 +1,51 @@
-import { join, resolve } from "node:path";
 import { isObject, objectOf, type JsonObject } from "../../base/json.js";
-import { userOf } from "../../state/folders.js";
-import type { DecodedEvent, ReceivedEvent } from "../adapter.js";
+import type { DecodedEvent } from "../adapter.js";
+import { absolutePath, plainPaths, type Folders, type PathReader } from "./paths.js";
 
 /** By an agent's tool name: Claude Code's name, and Claude Code's key for each input key that differs. */
 export type ToolTable = Readonly<Record<string, readonly [name: string, keys?: Readonly<Record<string, string>>]>>;
 
-export type Folders = Pick<ReceivedEvent, "cwd" | "env">;
-
 /** A tool call in Claude Code's terms. */
-export interface ToolCall extends Pick<DecodedEvent, "parts" | "restore"> {
+export interface ToolCall extends Pick<DecodedEvent, "parts" | "findParts" | "restore"> {
   payload: { tool_name?: string; tool_input?: unknown };
 }
 
-export function decodeTool(table: ToolTable, name: unknown, input: unknown, folders: Folders): ToolCall {
+export function decodeTool(
+  table: ToolTable,
+  name: unknown,
+  input: unknown,
+  folders: Folders,
+  readPath: PathReader = plainPaths,
+): ToolCall {
   if (typeof name !== "string") return { payload: {} };
   const known = Object.hasOwn(table, name) ? table[name] : undefined;
   if (!known || !isObject(input)) return sameInput(known?.[0] ?? name, input);
   const [tool_name, keys = {}] = known;
-  const tool_input = renameKeys(input, Object.entries(keys));
-  if (typeof tool_input.file_path === "string") tool_input.file_path = absolutePath(tool_input.file_path, folders);
+  const renamed = renameKeys(input, Object.entries(keys));
   const back = Object.entries(keys).map(([theirs, ours]): [string, string] => [ours, theirs]);
-  return { payload: { tool_name, tool_input }, restore: (rewritten) => renameKeys(rewritten, back) };
+  const restore = (rewritten: JsonObject) => renameKeys(rewritten, back);
+  const written = renamed.file_path;
+  if (typeof written !== "string") return { payload: { tool_name, tool_input: renamed }, restore };
+  const paths = readPath(written, folders);
+  const call = inParts(paths.map((file_path) => ({ tool_name, tool_input: { ...renamed, file_path } })));
+  const [path = written] = paths;
+  if (call.parts) return call;
+  return {
+    ...call,
+    restore(rewritten) {
+      // An agent that decodes paths would find another file if it were given a decoded one.
+      const wouldMove = rewritten.file_path === path && readPath(path, folders)[0] !== path;
+      return restore(wouldMove ? { ...rewritten, file_path: written } : rewritten);
+    },
+  };
+}
+
+/** The input of a search, with the folder under `key` as the agent reads it. An ordinary path stays as written. */
+export function withSearchFolder(input: unknown, key: string, folders: Folders, readPath: PathReader): unknown {
+  const written = objectOf(input)[key];
+  if (typeof written !== "string") return input;
+  const [folder] = readPath(written, folders);
+  return folder === absolutePath(written, folders) ? input : { ...objectOf(input), [key]: folder };
 }
 
 export const sameInput = (tool_name: string, tool_input: unknown): ToolCall => ({
@@ -50,8 +74,7 @@ export const inParts = (parts: ToolCall["payload"][]): ToolCall => ({
   parts: parts.length > 1 ? parts : undefined,
 });
 
-export const absolutePath = (path: string, { cwd, env }: Folders): string =>
-  path.startsWith("~/") ? join(userOf(env).home, path.slice(2)) : resolve(cwd, path);
+export const partsOf = ({ parts, payload }: ToolCall): ToolCall["payload"][] => parts ?? [payload];
 
 /**
  * A renamed key replaces one that already has its new name. The agent acts on its own key, so a stray `file_path`
@@ -70,7 +93,12 @@ export function withResult(call: ToolCall, text: string, failed = false): Decode
   if (failed)
     return { ...call, event: "tool-error", payload: { ...call.payload, tool_response: undefined, error: text } };
   const finished = (part: ToolCall["payload"]) => ({ ...part, tool_response: inClaudeCodeShape(part, text) });
-  return { payload: finished(call.payload), parts: call.parts?.map(finished) };
+  const { payload, parts, findParts } = call;
+  return {
+    payload: finished(payload),
+    parts: parts?.map(finished),
+    findParts: findParts && (async () => (await findParts()).map(finished)),
+  };
 }
 
 function inClaudeCodeShape({ tool_name = "", tool_input }: ToolCall["payload"], text: string): unknown {

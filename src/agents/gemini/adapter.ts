@@ -1,5 +1,6 @@
 import { listOf, objectOf, stringOf, type JsonObject } from "../../base/json.js";
 import type { Adapter, AgentResponse, ReceivedEvent } from "../adapter.js";
+import { absolutePath } from "../common/paths.js";
 import { hookSpecificOutput, jsonReply, resultText, unlessEmpty } from "../common/replies.js";
 import {
   decodeTool,
@@ -8,10 +9,12 @@ import {
   plainText,
   sameInput,
   withResult,
+  withSearchFolder,
   type ToolCall,
   type ToolTable,
 } from "../common/tools.js";
 import { customEvents } from "../events.js";
+import { editedPaths, filePaths, searchPaths } from "./paths.js";
 
 export const GEMINI_TOOLS: ToolTable = {
   run_shell_command: ["Bash"],
@@ -110,8 +113,24 @@ function toolOf(received: ReceivedEvent): ToolCall {
   const { tool_name, tool_input, mcp_context } = received.raw;
   const mcp = objectOf(mcp_context);
   if (mcp.server_name) return sameInput(mcpName(mcp.server_name, mcp.tool_name), tool_input);
-  const files = tool_name === "read_many_files" ? listOf(objectOf(tool_input).include) : [];
-  return files.length > 0
-    ? inParts(files.map((file_path) => decodeTool(GEMINI_TOOLS, "read_file", { file_path }, received).payload))
-    : decodeTool(GEMINI_TOOLS, tool_name, tool_input, received);
+  const input = objectOf(tool_input);
+  const include = tool_name === "read_many_files" ? listOf(input.include).flatMap((glob) => stringOf(glob) ?? []) : [];
+  if (include.length > 0) return manyReads(include, input, received);
+  if (tool_name === "grep_search")
+    return decodeTool(
+      GEMINI_TOOLS,
+      tool_name,
+      withSearchFolder(tool_input, "dir_path", received, searchPaths),
+      received,
+    );
+  const isEdit = tool_name === "replace" && input.old_string !== "";
+  return decodeTool(GEMINI_TOOLS, tool_name, tool_input, received, isEdit ? editedPaths : filePaths);
+}
+
+function manyReads(include: string[], input: JsonObject, received: ReceivedEvent): ToolCall {
+  const read = (path: string) => ({ tool_name: "Read", tool_input: { file_path: absolutePath(path, received) } });
+  return {
+    ...inParts(include.map(read)),
+    findParts: async () => (await import("./many-files.js")).filesToRead(include, input, received.cwd).map(read),
+  };
 }

@@ -6,6 +6,7 @@ import {
   decodeTool,
   inParts,
   mcpName,
+  partsOf,
   plainText,
   sameInput,
   withResult,
@@ -84,5 +85,5 @@ function toolOf(received: ReceivedEvent): ToolCall {
   const paths = [input, ...listOf(input.operations).map(objectOf)].flatMap(({ path, paths, image_paths }) =>
     [path, ...listOf(paths), ...listOf(image_paths)].filter(stringOf),
   );
-  return paths.length > 0 ? inParts(paths.map((path) => tool(name, { path }).payload)) : call;
+  return paths.length > 0 ? inParts(paths.flatMap((path) => partsOf(tool(name, { path })))) : call;
 }

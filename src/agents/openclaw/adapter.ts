@@ -5,6 +5,7 @@ import { decodePatch } from "../common/patch.js";
 import { plainText, sameInput, withResult, type ToolCall, type ToolTable } from "../common/tools.js";
 import { customEvents } from "../events.js";
 import { decodePiTool, PI_TOOLS } from "../pi/tools.js";
+import { openclawPaths, withMediaPaths } from "./paths.js";
 
 const TOOLS: ToolTable = { ...PI_TOOLS, exec: ["Bash"], web_fetch: ["WebFetch"], web_search: ["WebSearch"] };
 
@@ -83,7 +84,10 @@ function toolOf(received: ReceivedEvent): ToolCall {
   const { toolName, toolKind, params } = objectOf(received.raw.event);
   // In code mode `exec` runs JavaScript, not a shell.
   if (toolKind === "code_mode_exec") return sameInput(toolKind, params);
-  if (toolName === "apply_patch") return decodePatch(objectOf(params).input ?? objectOf(params).patch, received);
+  if (toolName === "view_image" || toolName === "pdf") return sameInput(toolName, withMediaPaths(objectOf(params)));
+  const readPath = openclawPaths(toolName);
+  if (toolName === "apply_patch")
+    return decodePatch(objectOf(params).input ?? objectOf(params).patch, received, readPath);
   if (stringOf(toolName)?.includes("__")) return sameInput(`mcp__${String(toolName).replace(/^mcp__/, "")}`, params);
-  return decodePiTool(TOOLS, toolName, params, received);
+  return decodePiTool(TOOLS, toolName, params, received, readPath);
 }

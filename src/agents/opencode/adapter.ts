@@ -2,9 +2,12 @@ import { listOf, objectOf, stringOf } from "../../base/json.js";
 import type { Adapter, DecodedEvent, ReceivedEvent } from "../adapter.js";
 import { bridged, bridgeFieldsOf } from "../common/bridged.js";
 import { decodePatch } from "../common/patch.js";
+import { plainPaths, withoutTildeDetour, type PathReader } from "../common/paths.js";
 import {
   decodeTool,
+  inParts,
   mcpName,
+  partsOf,
   plainText,
   sameInput,
   withResult,
@@ -12,6 +15,7 @@ import {
   type ToolTable,
 } from "../common/tools.js";
 import { customEvents } from "../events.js";
+import { inputsOf } from "./permission.js";
 
 const PATH = { filePath: "file_path" };
 
@@ -105,10 +109,8 @@ function ownFields(received: ReceivedEvent): DecodedEvent {
       const text = plainText(output.output ?? output.content);
       return withId(withResult(toolOf(input.tool, input.args, received), text, failed));
     }
-    case "permission.asked": {
-      const { filepath, ...metadata } = objectOf(bus.metadata);
-      return toolOf(bus.permission, { ...metadata, ...(filepath != null && { filePath: filepath }) }, received);
-    }
+    case "permission.asked":
+      return inParts(inputsOf(bus, received.cwd).flatMap((args) => partsOf(toolOf(bus.permission, args, received))));
     case "message.part.updated": {
       const part = objectOf(bus.part);
       const { status, input: args, error } = objectOf(part.state);
@@ -122,14 +124,16 @@ function ownFields(received: ReceivedEvent): DecodedEvent {
   }
 }
 
+const readPath: PathReader = (path, folders) => plainPaths(withoutTildeDetour(path), folders);
+
 function toolOf(name: unknown, args: unknown, received: ReceivedEvent): ToolCall {
-  if (name === "apply_patch") return decodePatch(objectOf(args).patchText, received);
+  if (name === "apply_patch") return decodePatch(objectOf(args).patchText, received, readPath);
   // Nothing marks `SERVER_TOOL` as MCP, so the bridge lists the configured servers.
   const [server] = listOf(bridgeFieldsOf(received.raw).mcp_servers)
     .map((server) => String(server).replace(/[^\w-]/g, "_"))
     .filter((server) => stringOf(name)?.startsWith(`${server}_`))
     .sort((a, b) => b.length - a.length);
   return server === undefined
-    ? decodeTool(TOOLS, name, args, received)
+    ? decodeTool(TOOLS, name, args, received, readPath)
     : sameInput(mcpName(server, String(name).slice(server.length + 1)), args);
 }

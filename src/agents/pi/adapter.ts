@@ -3,6 +3,7 @@ import type { Adapter, DecodedEvent, ReceivedEvent } from "../adapter.js";
 import { bridged, bridgeFieldsOf } from "../common/bridged.js";
 import { plainText, withResult } from "../common/tools.js";
 import { customEvents } from "../events.js";
+import { piPaths } from "./paths.js";
 import { decodePiTool, PI_TOOLS } from "./tools.js";
 
 const SYSTEM_PROMPT = ["system_prompt", "system_prompt_append"] as const;
@@ -62,7 +63,7 @@ function ownFields(received: ReceivedEvent): DecodedEvent {
     }
     case "tool_call":
     case "tool_result": {
-      const call = decodePiTool(PI_TOOLS, raw.toolName, raw.input, received);
+      const call = decodePiTool(PI_TOOLS, raw.toolName, raw.input, received, piPaths(raw.toolName));
       const decoded = native === "tool_call" ? call : withResult(call, plainText(raw.content), raw.isError === true);
       return { ...decoded, payload: { ...decoded.payload, tool_use_id: raw.toolCallId } };
     }

@@ -1,5 +1,6 @@
 import { listOf, objectOf } from "../../base/json.js";
-import { decodeTool, inParts, type Folders, type ToolCall, type ToolTable } from "../common/tools.js";
+import type { Folders, PathReader } from "../common/paths.js";
+import { decodeTool, inParts, partsOf, withSearchFolder, type ToolCall, type ToolTable } from "../common/tools.js";
 
 const PATH = { path: "file_path" };
 
@@ -13,18 +14,25 @@ export const PI_TOOLS: ToolTable = {
   find: ["Glob"],
 };
 
-/** pi's file tools, which OpenClaw has too: a path may start with `@`, and an edit is a list of replacements. */
-export function decodePiTool(table: ToolTable, name: unknown, given: unknown, folders: Folders): ToolCall {
+/** pi's file tools, which OpenClaw has too. An edit is a list of replacements. */
+export function decodePiTool(
+  table: ToolTable,
+  name: unknown,
+  given: unknown,
+  folders: Folders,
+  readPath: PathReader,
+): ToolCall {
+  const decode = (input: unknown) => decodeTool(table, name, input, folders, readPath);
+  if (name === "grep") return decode(withSearchFolder(given, "path", folders, readPath));
+  if (name !== "read" && name !== "write" && name !== "edit") return decode(given);
   const { edits, ...input } = objectOf(given);
-  if (name !== "read" && name !== "write" && name !== "edit") return decodeTool(table, name, given, folders);
-  if (typeof input.path === "string") input.path = input.path.replace(/^@/, "");
   const calls = listOf(edits).map((edit) => {
     const { oldText, newText } = objectOf(edit);
-    return decodeTool(table, name, { ...input, oldText, newText }, folders);
+    return decode({ ...input, oldText, newText });
   });
   const [only] = calls;
-  if (!only) return decodeTool(table, name, input, folders);
-  if (calls.length > 1) return inParts(calls.map(({ payload }) => payload));
+  if (!only) return decode(input);
+  if (calls.length > 1 || only.parts) return inParts(calls.flatMap(partsOf));
   return {
     ...only,
     restore(rewritten) {
