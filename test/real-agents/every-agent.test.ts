@@ -50,6 +50,22 @@ describe.each(AGENTS)("%s", (agent) => {
     expect(sent).not.toMatch(/password\\n|"password"|Output: password/);
   });
 
+  test("a runs rule and a writes rule each stop the tool", async () => {
+    const box = await installed(agent, {
+      "before-tool-call": [
+        { runs: "touch", answer: { decision: "deny", reason: "That program is not to be run" } },
+        { writes: "dist/**", answer: { decision: "deny", reason: "Edit the source instead" } },
+      ],
+    });
+    // The folder exists, so that only the rule keeps the file from being written.
+    box.write("dist/index.js", "");
+    const { sent } = await box.turn(["env touch ran", "echo x > dist/a.js", "echo x > allowed.js"]);
+
+    expect(["ran", "dist/a.js", "allowed.js"].filter(box.exists)).toEqual(["allowed.js"]);
+    expect(sent).toContain("That program is not to be run");
+    expect(sent).toContain("Edit the source instead");
+  });
+
   test("a hanging hook costs its timeout, and a critical one stops the tool", async () => {
     const hangs = { command: "sleep 900", timeout: 1 };
     const box = await installed(agent, {
