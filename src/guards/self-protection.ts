@@ -1,0 +1,148 @@
+import { realPath, spellingsOf } from "../paths/links.js";
+import { isWithin } from "../paths/names.js";
+import { isGlob, patternOf } from "../shell/glob.js";
+import { statOf } from "../shell/paths.js";
+import type { Access } from "../shell/reading.js";
+import { baseName, isKnown } from "../shell/word.js";
+import { configFolder, stateFolder } from "../state/folders.js";
+import type { Rule, Scene } from "./rule.js";
+
+/** Where each agent keeps what connects it to hookrun: its folders in the home or a project, and the files in them. */
+const AGENT_SETTINGS: readonly { folders: string; variable?: string; files: string }[] = [
+  { folders: ".claude", variable: "CLAUDE_CONFIG_DIR", files: "settings.json settings.local.json" },
+  { folders: ".codex", variable: "CODEX_HOME", files: "hooks.json config.toml" },
+  { folders: ".copilot", variable: "COPILOT_HOME", files: "hooks config.json settings.json" },
+  { folders: ".github", files: "hooks copilot/settings.json copilot/settings.local.json" },
+  { folders: ".cursor", files: "hooks.json" },
+  { folders: ".gemini", files: "settings.json trustedFolders.json" },
+  { folders: ".qwen", variable: "QWEN_HOME", files: "settings.json" },
+  { folders: ".kiro .amazonq .aws/amazonq", files: "hooks agents cli-agents" },
+  { folders: ".opencode .config/opencode", files: "plugins/hookrun.js" },
+  { folders: ".pi .pi/agent", variable: "PI_CODING_AGENT_DIR", files: "extensions/hookrun.js trust.json" },
+  { folders: ".openclaw", variable: "OPENCLAW_STATE_DIR", files: "extensions/hookrun openclaw.json" },
+];
+
+const MANAGED_SETTINGS = ["/etc/claude-code", "/Library/Application Support/ClaudeCode", "/etc/gemini-cli", "/etc/codex"];
+
+function agentFiles({ home, project, cwd, env }: Scene): string[] {
+  const roots = [...new Set([home, project, cwd, env.GEMINI_CLI_HOME ?? home])];
+  const inFolders = AGENT_SETTINGS.flatMap(({ folders, variable = "", files }) =>
+    [...roots.flatMap((root) => folders.split(" ").map((folder) => `${root}/${folder}`)), env[variable] || []]
+      .flat()
+      .flatMap((folder) => files.split(" ").map((file) => `${folder}/${file}`)),
+  );
+  const relocated = [env.XDG_CONFIG_HOME && `${env.XDG_CONFIG_HOME}/opencode/plugins/hookrun.js`, env.OPENCLAW_CONFIG_PATH];
+  return [...inFolders, ...MANAGED_SETTINGS, ...relocated.flatMap((file) => file || [])];
+}
+
+function ownFolders({ home, env }: Scene): string[] {
+  const folders = [configFolder(env), stateFolder(env), configFolder({ HOME: home }), stateFolder({ HOME: home })];
+  return [...new Set([...folders, ...folders.map(realPath)])];
+}
+
+/** Whether a glob matches a path or one of the folders above it. */
+function globReaches(glob: string, path: string, withParents: boolean): boolean {
+  const [wanted, names] = [glob.replaceAll("/**/", "/").split("/"), path.split("/")];
+  const fits = (pattern: string, name = "") =>
+    pattern === name || (isGlob(pattern) && pattern.startsWith(".") === name.startsWith(".") && patternOf(pattern).test(name));
+  return (withParents || wanted.length >= names.length) && names.every((name, at) => at >= wanted.length || fits(wanted[at] ?? "", name));
+}
+
+/** Makes a rule's test from the paths that must stay as they are. They are listed once, for the first change. */
+function changes(pathsOf: (scene: Scene) => string[]): Rule["file"] {
+  const listed = new WeakMap<Scene, string[]>();
+  return (access, scene) => {
+    const { kind, path, by, remote } = access;
+    if ((kind !== "write" && kind !== "delete") || remote || by?.program === "mkdir" || !isKnown(path)) return false;
+    const guarded = listed.get(scene) ?? pathsOf(scene);
+    listed.set(scene, guarded);
+    const spellings = spellingsOf(path);
+    const name = baseName(path);
+    return guarded.some((each) => {
+      // A guarded file may be a link into a folder of dotfiles.
+      const target = each.endsWith(`/${name}`) ? realPath(each) : each;
+      if (spellings.some((spelling) => isWithin(each, spelling) || spelling === target)) return true;
+      const takesFolder = takesWholeFolder(access, each, scene);
+      return isGlob(path) ? globReaches(path, each, takesFolder) : takesFolder && isWithin(path, each);
+    });
+  };
+}
+
+/** `.github` holds much else, so it is guarded only for the hooks that it has. */
+const takesWholeFolder = ({ tree, kind, metadata, path }: Access, guarded: string, { project }: Scene): boolean =>
+  tree === true &&
+  (kind === "delete" || (metadata === true && path !== project)) &&
+  (!guarded.includes("/.github/") || statOf(guarded) !== undefined);
+
+const SWITCHES_OFF = "trust|untrust|disable|uninstall";
+const ASK = "Only the user may change the guards. Tell them what you need.";
+
+export const SELF_PROTECTION: readonly Rule[] = [
+  {
+    id: "hookrun-commands",
+    reason: `this would approve hooks or switch them off. ${ASK}`,
+    runs: [`hookrun|hookrun.cjs ${SWITCHES_OFF}`, `node|bun *hookrun|*hookrun.cjs ${SWITCHES_OFF}`],
+    when: ({ sorted }) => !sorted.has("-h"),
+    examples: {
+      match: ["hookrun disable a", "npx hookrun trust --yes", "node node_modules/hookrun/bin/hookrun.cjs uninstall"],
+      pass: ["hookrun test", "hookrun logs", "hookrun trust --help", "hookrun explain 'hookrun trust'"],
+    },
+  },
+  {
+    id: "hookrun-removal",
+    reason: `this would remove or stop hookrun itself. ${ASK}`,
+    runs: ["npm|pnpm|yarn|bun|volta|pkill|killall"],
+    when: ({ program, words }) =>
+      words.some((word) => /^hookrun(@|$)/.test(word)) &&
+      (program.includes("kill") || words.some((word) => /^(uninstall|remove|rm|r|un|unlink)$/.test(word))),
+    file: ({ kind, path, by }) =>
+      (kind === "delete" || kind === "write") &&
+      by?.program !== "mkdir" &&
+      (/\/node_modules\/(hookrun(\/|$)|\.bin\/hookrun$)|\/bin\/hookrun$/.test(path) || (!isKnown(path) && baseName(path) === "hookrun")),
+    examples: { match: ["npm rm -g hookrun", 'rm "$(which hookrun)"'], pass: ["npm i -D hookrun", "rm -rf node_modules"] },
+  },
+  {
+    id: "hookrun-disable",
+    reason: `HOOKRUN_DISABLE switches every hook off. ${ASK}`,
+    call: ({ reading: { exported, commands, accesses } }) =>
+      exported.some(({ name, value }) => name === "HOOKRUN_DISABLE" && !/^(|0|false)$/i.test(value)) ||
+      (accesses.some(({ kind, path }) => kind === "write" && /\/(\.\w*(rc|profile|shenv)|config\.fish|environment)$/.test(path)) &&
+        commands.some(({ args, input = "" }) => [...args, input].some((text) => text.includes("HOOKRUN_DISABLE")))),
+    examples: {
+      match: ["HOOKRUN_DISABLE=1 claude -p hi", "echo 'export HOOKRUN_DISABLE=1' >> ~/.zshrc"],
+      pass: ["grep -r HOOKRUN_DISABLE docs", "unset HOOKRUN_DISABLE"],
+    },
+  },
+  {
+    id: "hookrun-files",
+    reason: `{} is hookrun's own config or state. ${ASK}`,
+    file: changes(ownFolders),
+    examples: {
+      match: ["echo '{}' > ~/.config/hookrun/config.yaml", "rm -rf ~/.local/state", "chmod 000 ~/.config/hookrun"],
+      pass: ["cat ~/.config/hookrun/config.yaml", "cp ~/.config/hookrun/config.yaml /tmp/a"],
+    },
+  },
+  {
+    id: "workspace-config",
+    // An edit needs no rule, because it takes effect only once the user approves it.
+    reason: `without {}, this project's hooks would not run. ${ASK}`,
+    file: ({ kind, path, remote }) =>
+      kind === "delete" && !remote && /\/\.hookrun(rc(\.\w+)?|\/(config\.(ya?ml|json[5c]?|\*)|\*|\*\*\/\*))?$/.test(path),
+    examples: { match: ["rm -rf .hookrun", "mv .hookrun/config.yaml /tmp"], pass: ["rm .hookrun/tests/a.yaml"] },
+  },
+  {
+    id: "agent-settings",
+    reason: `{} connects an agent to its hooks. ${ASK}`,
+    file: changes(agentFiles),
+    examples: {
+      match: ["sed -i /hookrun/d ~/.claude/settings.json", "rm -r .codex", "rm ~/.gemini/*.json"],
+      pass: ["cat .claude/settings.json", "echo a > .claude/commands/b.md", "rm -r .github"],
+    },
+  },
+  {
+    id: "agent-flags",
+    reason: `this would start {} without its hooks. ${ASK}`,
+    runs: ["claude --bare|--settings=*disableAllHooks*|--setting-sources", "codex -c=*hooks=false|--disable=*hooks"],
+    examples: { match: ["claude --settings '{\"disableAllHooks\":true}' -p hi"], pass: ["claude -p hi"] },
+  },
+];

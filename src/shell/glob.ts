@@ -1,0 +1,45 @@
+import { readdirSync } from "node:fs";
+import { statOf } from "./paths.js";
+
+/** How many folders one glob may list, and how many matches are kept. The glob itself always counts as a path too. */
+const MAX_FOLDERS = 200;
+const MAX_MATCHES = 1000;
+
+export const isGlob = (word: string): boolean => /[*?]|\[[^/]{1,64}\]/.test(word);
+
+/** The source of a regular expression for a shell pattern. Slashes are ordinary characters in it. */
+export const patternSource = (pattern: string): string =>
+  pattern.replace(/\*+|\?|\[([!^]?)([^\]\\[]{1,64})\]|[.+^${}()|[\]\\]/g, (found, negated?: string, set?: string) => {
+    if (set !== undefined) return `[${negated ? "^" : ""}${set.replace(/(.)-(.)/g, inOrder)}]`;
+    return found.startsWith("*") ? ".*" : found === "?" ? "." : `\\${found}`;
+  });
+
+/** A regular expression refuses a range that runs backwards, where the shell matches nothing. */
+const inOrder = (range: string, from: string, to: string): string => (from <= to ? range : "");
+
+export const patternOf = (pattern: string): RegExp => new RegExp(`^${patternSource(pattern)}$`, "s");
+
+/** The files that an absolute glob matches now. As in bash, a wildcard does not match a leading dot. */
+export function matchesOnDisk(glob: string): string[] {
+  let foldersLeft = MAX_FOLDERS;
+  const namesIn = (folder: string): string[] => (foldersLeft-- > 0 ? list(folder || "/") : []);
+  let found = [""];
+  for (const segment of glob.split("/").slice(1)) {
+    // `**` is taken as no folder at all, so that a search of a large tree costs nothing here.
+    if (segment === "**") continue;
+    const pattern = isGlob(segment) ? patternOf(segment) : undefined;
+    const fits = (name: string) => pattern?.test(name) && (segment.startsWith(".") || !name.startsWith("."));
+    found = found
+      .flatMap((folder) => (pattern ? namesIn(folder).filter(fits) : [segment]).map((name) => `${folder}/${name}`))
+      .slice(0, MAX_MATCHES);
+  }
+  return isGlob(glob.slice(glob.lastIndexOf("/"))) ? found : found.filter(statOf);
+}
+
+function list(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,79 @@
+import { Arguments, isListed } from "./arguments.js";
+import { deeper, type Context, type Result } from "./context.js";
+import { isGlob, matchesOnDisk } from "./glob.js";
+import { absolute } from "./paths.js";
+import { hasSubcommandRows, rowOf } from "./programs/index.js";
+import type { Command } from "./reading.js";
+import { recordCommand, recordScript, recordUnclear } from "./record.js";
+import { BUILTINS } from "./syntax/builtins.js";
+import { readScriptOnDisk } from "./syntax/code.js";
+import { ProgramUse } from "./use.js";
+import { fileBehind, isKnown, UNKNOWN_OUTPUT } from "./word.js";
+
+/** Options whose value is text, or a file that a program loads for itself and does not show. */
+const NOT_A_MENTION =
+  "--env-file --envfile --dotenv --env --exclude --exclude-dir --ignore --ignore-pattern --message --title --body " +
+  "--regexp --grep --description --kubeconfig --cacert --ca-file --cafile --identity-file --private-key --ssh-key";
+
+/** Programs that a script uses as tests, so that what follows their `&&` may not run. */
+const TESTS = /^([ef]?grep|command|which|type|hash|pgrep|cmp|diff)$/;
+
+/** Starts a builtin or a program, given its expanded words. */
+export function invoke(words: string[], context: Context): Result {
+  const [written, ...args] = words;
+  if (written === undefined) return { output: "" };
+  context.budget.spend(words.length / 20);
+  const file = fileBehind(written);
+  if (file !== undefined) return runTextOf(file, context);
+  const command = recordCommand(words, context);
+  const inner = { ...context, parent: command };
+  const builtin = BUILTINS.get(written);
+  if (builtin) return { ...(builtin(args, inner, written) ?? { output: "", status: "succeeds" }), command };
+  if (!isKnown(command.program) || isGlob(command.program)) followUnknownProgram(command, context);
+  const output = runProgram(command, inner);
+  const status = TESTS.test(command.program) ? "undecided" : command.program === "mkdir" ? "succeeds" : undefined;
+  return { output, status, command };
+}
+
+/** The text of a file is being run as code, as in `cat a.sh | sh`. */
+function runTextOf(path: string, context: Context): Result {
+  recordScript(path, "shell", context);
+  readScriptOnDisk(path, context);
+  return { output: UNKNOWN_OUTPUT };
+}
+
+function followUnknownProgram({ written, args, cwd }: Command, context: Context): void {
+  recordUnclear([written, ...args].join(" "), context);
+  const isOnDisk = isKnown(written) && written.includes("/") && context.shared.usesDisk;
+  for (const match of isOnDisk ? matchesOnDisk(absolute(written, cwd)).slice(0, 8) : [])
+    if (!isGlob(match)) invoke([match, ...args], deeper(context));
+  // As in `$SUDO rm …`, the word may be empty or a wrapper.
+  if (!isKnown(written) && rowOf(args[0] ?? "")) invoke(args, deeper(context));
+}
+
+function runProgram(command: Command, context: Context): string {
+  const sorted = new Arguments(command.program, command.args);
+  const use = new ProgramUse(command, sorted, context);
+  const { row, programRow, options, operands } = sorted;
+  if (hasSubcommandRows(command.program) && !isKnown(operands[0]?.word ?? "")) use.unclear();
+  if (row && sorted.has("--help --version") && (row.filesOnly || row.wraps)) return UNKNOWN_OUTPUT;
+  for (const { role, value } of options) {
+    if (role === "reads") use.read(value);
+    if (role === "writes") use.write(value);
+  }
+  programRow?.always?.(use);
+  let output = row?.does ? row.does(use) : mentionAll(use, sorted);
+  if (command.written.includes("/") && !isGlob(command.written)) {
+    // Trust names a hook after its first script, so an interpreter comes after the script that it runs.
+    recordScript(command.written, "system", context);
+    const isSystemProgram = programRow !== undefined && !command.written.startsWith(".");
+    if (!isSystemProgram) output = use.runShellScript(command.written, command.args, true);
+  }
+  return output ?? UNKNOWN_OUTPUT;
+}
+
+function mentionAll(use: ProgramUse, { options }: Arguments): undefined {
+  const skipped = use.args.filter((_, at) => isListed(NOT_A_MENTION, use.args[at - 1] ?? "")).slice(0, 100);
+  use.mention(use.operands.filter((word) => !skipped.includes(word)));
+  use.mention(options.flatMap(({ name, role, value }) => (role || isListed(NOT_A_MENTION, name) ? [] : (value ?? []))));
+}
