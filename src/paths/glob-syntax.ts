@@ -16,12 +16,14 @@ export interface GlobSyntax {
 /** Reads how the brackets of a glob nest. It needs no matcher, so the config compiler can afford it. */
 export function syntaxOf(glob: string): GlobSyntax {
   const syntax: GlobSyntax = { hasInnerBraces: false, spansFolders: false };
+  // A bare bar parts alternatives in `src/**|lib/**`, and is text in `a|b/**`.
+  const isListOfGlobs = glob.split("|").every((part) => part.includes("*"));
   const open: string[] = [];
   for (const token of glob.match(TOKEN) ?? []) {
     const inGroup = open.includes("(");
     if (token === "[") syntax.unclosed = token;
     if (token === "{" ? inGroup : /^\[.*\{/s.test(token)) syntax.hasInnerBraces = true;
-    if (inGroup ? token === "/" : token === "|" && glob.includes("*")) syntax.spansFolders = true;
+    if (inGroup ? token === "/" : token === "|" && isListOfGlobs) syntax.spansFolders = true;
     if (token === "{" || token === "(") open.push(token);
     const opened = open.lastIndexOf(OPENERS[token] ?? "");
     if (opened >= 0) open.splice(opened, 1);

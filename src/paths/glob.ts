@@ -41,7 +41,10 @@ export function compileGlob(source: string): Glob[] {
 }
 
 function nameByName(source: string): Glob {
-  const { names, ...place } = split(source);
+  // As in picomatch, `**.ts` alone is at any depth, and `src/*/**` needs a folder for its `*`.
+  const { names, ...place } = split(
+    source.replace(/^(\.\/)?\*\*((\.\w+)+)$/, "$1**/*$2").replace(/(?<=(^|[^*\\])\*)\/(\*\*)?$/, "/**/*"),
+  );
   const steps = names.map((name): Step => (/^\*{2,}$/.test(name) ? ANY_FOLDERS : compileName(name)));
   const leading: Glob["leading"] = [];
   for (const step of steps.slice(place.floats ? 1 : 0)) {

@@ -1,10 +1,11 @@
 import { nearMiss } from "../../base/near-miss.js";
 import type { HookConfig } from "../../generated/config.js";
 import { namesIn, parseRule } from "../patterns.js";
-import { checkGlobs } from "./check-globs.js";
+import { checkGlobs, checkGlobSyntax } from "./check-globs.js";
 import type { Checker } from "./checker.js";
 
 const TOOLS = ["Bash", "Read", "Write", "Edit"];
+const FILE_TOOLS = ["Read", "Write", "Edit", "MultiEdit", "NotebookEdit"];
 /** Agents' own names for those tools, which a hook sees only in `raw`. */
 const NATIVE_NAMES = new Map([
   ["run_shell_command", "Bash"],
@@ -14,7 +15,7 @@ const NATIVE_NAMES = new Map([
   ["apply_patch", "Edit"],
 ]);
 
-/** Warns of filters that are valid, but match no tool call of an agent. */
+/** Reports malformed patterns, and warns of filters that are valid but match no tool call of an agent. */
 export function checkToolFilters(
   { matcher = "", files = [], if: rule = "" }: Partial<HookConfig>,
   check: Checker,
@@ -26,6 +27,18 @@ export function checkToolFilters(
   if (globs.length > 0 && listed.join() === "Bash")
     check.warn("files", "files never matches Bash, which names no file. Use if or condition for its command.");
   checkGlobs("files", globs, check);
+  checkRulePattern(rule, check);
+}
+
+function checkRulePattern(rule: string, check: Checker): void {
+  const { tool = "", pattern } = parseRule(rule) ?? {};
+  if (!pattern) return;
+  if (FILE_TOOLS.includes(tool)) checkGlobSyntax("if", pattern, check);
+  if (tool === "WebFetch" && !/^(\*|domain:\s*([^/:\s]+|\[[\da-f:]+\])\s*)$/i.test(pattern))
+    check.warn(
+      "if",
+      `if compares only the host of an address, and has ${pattern}. Write one such as domain:example.com.`,
+    );
 }
 
 function checkNames(key: string, names: string[], check: Checker): void {

@@ -1,8 +1,10 @@
 import { isObject, textOf } from "../../base/json.js";
 import { parseRule, wildcard } from "../../config/patterns.js";
+import { globsOfRule } from "../../paths/gitignore.js";
 import { alwaysAllows, type Hook } from "../../protocol/hook.js";
 import { filePathOf, type Payload } from "../../protocol/payload.js";
 import { runsAny, runsOnly } from "./match-command.js";
+import { matchesDomain } from "./match-domain.js";
 import { matchesFiles } from "./match-files.js";
 
 const EDITORS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
@@ -25,13 +27,9 @@ export function matchesRule(rule: string, hook: Hook, payload: Payload): boolean
     if (alwaysAllows(hook)) return runsOnly(pattern, command);
     return runsAny(pattern, command) ?? hook.action.kind !== "answer";
   }
-  if (filePathOf(payload) !== undefined) return matchesFiles([globOf(pattern)], hook, payload);
+  if (filePathOf(payload) !== undefined) return matchesFiles(globsOfRule(pattern), hook, payload);
   const domain = /^domain:(.*)/.exec(pattern)?.[1];
   if (domain !== undefined && typeof input.url === "string" && URL.canParse(input.url))
-    return wildcard(domain).test(new URL(input.url).hostname);
+    return matchesDomain(domain, new URL(input.url));
   return typeof input.subagent_type === "string" ? wildcard(pattern).test(input.subagent_type) : !alwaysAllows(hook);
 }
-
-/** Rules use gitignore's paths: `//` is absolute, `/` is the root, and a bare name is at any depth. */
-const globOf = (pattern: string): string =>
-  pattern.startsWith("/") ? pattern.slice(1) : pattern.includes("/") ? pattern : `**/${pattern}`;
