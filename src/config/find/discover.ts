@@ -8,6 +8,7 @@ import type { Store } from "../../state/store.js";
 import { packageHasConfig } from "../parse/read-text.js";
 import { TRUST } from "../trust/record.js";
 import { CONFIG_NAMES, RC_NAMES, WORKSPACE_PLACES } from "./file-names.js";
+import { withMainCheckouts } from "./main-checkout.js";
 import { ancestry, type Folder } from "./repository.js";
 
 /** Where a layer comes from. */
@@ -46,9 +47,12 @@ export interface ConfigLocation {
  * the files that exist; one that turns out to be new or changed is then loaded through cosmiconfig.
  */
 export function discover(location: ConfigLocation, store: Store): { sources: LayerSource[]; projectDir: string } {
-  const here = ancestry(location.cwd);
+  const foldersAbove = (start: string) => withMainCheckouts(ancestry(start), location.projectDir, store);
+  const here = foldersAbove(location.cwd);
   const folders =
-    location.projectDir && location.projectDir !== location.cwd ? [...ancestry(location.projectDir), ...here] : here;
+    location.projectDir && location.projectDir !== location.cwd
+      ? [...foldersAbove(location.projectDir), ...here]
+      : here;
   const workspaces = new Map<string, LayerSource>();
   for (const folder of location.configFile ? [] : new Set(folders)) {
     const source = workspaceAt(folder, store);

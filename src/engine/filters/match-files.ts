@@ -1,9 +1,11 @@
 import { isAbsolute, resolve, sep } from "node:path";
+import { memoize } from "../../base/memoize.js";
 import { compileGlobList } from "../../paths/glob-list.js";
 import { landingsOf, realPath, spellingsOf } from "../../paths/links.js";
 import { PlacedGlobs } from "../../paths/placed-globs.js";
 import { alwaysAllows, type Hook } from "../../protocol/hook.js";
 import { filePathOf, type Payload } from "../../protocol/payload.js";
+import { ProjectRoots } from "./project-roots.js";
 
 /** Paths should be given as the tool wrote them, because normalising loses the meaning of `..` after a link. */
 export interface PathFilter {
@@ -23,15 +25,31 @@ export function matchesFiles(globs: readonly string[], hook: Hook, payload: Payl
 export function pathFilter(globs: readonly string[], hook: Hook, payload: Payload): PathFilter {
   const list = compileGlobList(globs);
   const home = realPath(resolve(payload.cwd, payload.context.user.home));
-  const own = new PlacedGlobs(list, { root: realPath(hook.filesRoot ?? hook.root), home });
+  const root = realPath(resolve(hook.filesRoot ?? hook.root));
   if (alwaysAllows(hook)) {
+    const approved = new PlacedGlobs(list, { root, home });
     return {
-      matches: (path) => own.coversSurely(path),
-      matchesInside: (folder) => landingsOf(folder).every((path) => own.startsWithin(path)),
+      matches: (path) => approved.coversSurely(path),
+      matchesInside: (folder) => landingsOf(folder).every((path) => approved.startsWithin(path)),
     };
   }
+  const roots = new ProjectRoots({ root, home }, hook.scope);
+  const everyGlob = memoize((root) => new PlacedGlobs(list, { root, home }));
+  // Other globs need only the nearest root. From any other, they would slip past their exceptions.
+  const anchored = { ...list, wanted: list.wanted.filter(({ from, floats }) => from === "root" && !floats) };
+  const anchoredGlobs = memoize((root) => new PlacedGlobs(anchored, { root, home }));
+  const globsFor = (spellings: string[]) => {
+    const { nearest, others } = roots.of(spellings);
+    return [...nearest.map(everyGlob), ...others.map(anchoredGlobs)];
+  };
   return {
-    matches: (path) => own.coversAny(spellingsOf(path)),
-    matchesInside: (folder) => spellingsOf(folder).some((path) => own.startsWithin(path)),
+    matches(path) {
+      const spellings = spellingsOf(path);
+      return globsFor(spellings).some((placed) => placed.coversAny(spellings));
+    },
+    matchesInside(folder) {
+      const spellings = spellingsOf(folder);
+      return globsFor(spellings).some((placed) => spellings.some((path) => placed.startsWithin(path)));
+    },
   };
 }
