@@ -13,11 +13,12 @@ const MAY_IMPORT = {
   protocol: ["base", "generated"],
   state: FOUNDATION,
   shell: [...FOUNDATION, "paths"],
-  handlers: [...FOUNDATION, "shell"],
-  config: [...FOUNDATION, "paths", "shell", "state"],
+  guards: [...FOUNDATION, "paths", "shell", "state"],
+  handlers: [...FOUNDATION, "shell", "guards"],
+  config: [...FOUNDATION, "paths", "shell", "guards", "state"],
   engine: [...FOUNDATION, "paths", "shell", "state", "config", "handlers"],
   agents: [...FOUNDATION, "paths", "shell", "state", "config", "engine"],
-  cli: [...FOUNDATION, "paths", "shell", "state", "config", "handlers", "engine", "agents"],
+  cli: [...FOUNDATION, "paths", "shell", "guards", "state", "config", "handlers", "engine", "agents"],
   "index.ts": [...FOUNDATION, "engine"],
 };
 
@@ -44,7 +45,7 @@ export default defineConfig(
   },
   { files: ["test/**/*.ts", "bridges/**/*.ts"], extends: [ts.configs.recommended] },
   {
-    files: ["src/{base,paths,protocol,state,shell,handlers,config,engine,agents,cli/fire}/**"],
+    files: ["src/{base,paths,protocol,state,shell,guards,handlers,config,engine,agents,cli/fire}/**"],
     // This file is a program of its own.
     ignores: ["src/handlers/module/host.ts"],
     rules: {

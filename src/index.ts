@@ -7,6 +7,7 @@ import type { InputPayload } from "./protocol/payload.js";
 import type { Response } from "./protocol/response.js";
 
 export { contextText, exitCodeOf } from "./protocol/response.js";
+export type { Effects } from "./protocol/effects.js";
 export type { Overrides } from "./generated/answer.js";
 export type { ConfigFile, HookConfig, HookOptions } from "./generated/config.js";
 export type { Answer, Decision } from "./protocol/answer.js";

@@ -22,7 +22,7 @@ cases:
     payload: { tool_name: Bash, tool_input: { command: "rm -rf dist node_modules" } }
     expect: { decision: none }
   - name: lets a push with a lease go
-    payload: { tool_name: Bash, tool_input: { command: "git push --force-with-lease" } }
+    payload: { tool_name: Bash, tool_input: { command: "git push --force-with-lease origin topic" } }
     expect: { decision: none }
   - name: takes a commit message for text
     payload: { tool_name: Bash, tool_input: { command: "git commit -m 'Never run rm -rf / again'" } }

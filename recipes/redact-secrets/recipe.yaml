@@ -2,10 +2,9 @@ summary: Replace keys, tokens and passwords in a tool's result before the model 
 note: >-
   It knows the common forms of secrets, not all. Where an agent cannot replace a result, a result with a secret in it
   is objected to instead.
-scripts: [redact-secrets.mjs]
+scripts: []
 hooks:
   after-tool-call:
     - id: redact-secrets
       matcher: ^(?!(Write|Edit|MultiEdit|NotebookEdit)$)
-      command: node "{{scripts}}/redact-secrets.mjs"
-      critical: true
+      guard: redact-secrets

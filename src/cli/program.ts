@@ -11,6 +11,7 @@ import { disableCommand, enableCommand } from "./commands/disable.js";
 import { doctorCommand } from "./commands/doctor/command.js";
 import { eventsCommand } from "./commands/events.js";
 import { execCommand } from "./commands/exec/command.js";
+import { explainCommand } from "./commands/explain/command.js";
 import { importCommand } from "./commands/import/command.js";
 import { initCommand } from "./commands/init.js";
 import { installCommand, uninstallCommand } from "./commands/install/command.js";
@@ -33,6 +34,7 @@ const COMMANDS_BY_HEADING = {
     initCommand,
     addCommand,
     testCommand,
+    explainCommand,
     listCommand,
     eventsCommand,
     validateCommand,

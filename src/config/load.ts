@@ -8,8 +8,9 @@ import { discover, type ConfigLocation, type LayerSource } from "./find/discover
 import type { Plugin } from "./plugins/load.js";
 import type { ListHandlers } from "./plugins/manifest.js";
 import { formatProblem } from "./problem.js";
-import { resolveHook, withServers } from "./resolve.js";
+import { resolveHook, withServers, type HookOrigin } from "./resolve.js";
 import { configInForce, type ConfigInForce, type TrustOptions } from "./trust/config-in-force.js";
+import type { TrustRecord } from "./trust/record.js";
 
 export interface Layer extends LayerSource, ConfigInForce {
   settings: Settings;
@@ -70,28 +71,18 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
     const inForce = await configInForce(source, options, store);
     const settings = settingsOf(source, inForce, inherited);
     if (source.scope === "global") inherited = settings;
-    const { version, record } = inForce;
-    const { compiled, file = "" } = version ?? {};
-    const bound = new Set<string>();
-    const home = userOf(options.env).home;
-    const origin = withServers(compiled?.servers ?? [], { source, file, settings, home, record, bound, servers });
+    const outer = servers;
+    const load = (record?: TrustRecord) =>
+      loadLayer({ ...source, ...inForce, settings, record }, { servers: outer, nameHook, options, store });
+    let { layer, origin } = await load(inForce.record);
+    const { record, version } = inForce;
+    if (record && version && !record.searched?.includes(version.compiled.digest)) {
+      const { pinNewScripts } = await import("./trust/pin-new-scripts.js");
+      const approved = { record, digest: version.compiled.digest, hooks: layer.hooks };
+      ({ layer, origin } = await load(await pinNewScripts(source, approved, store)));
+    }
     if (inForce.trust !== "untrusted") servers = origin.servers;
-
-    const layerOff = whyOff(inForce, settings);
-    const plugins = compiled?.plugins.length
-      ? await (
-          await import("./plugins/load.js")
-        ).loadPlugins(compiled.plugins, { origin, store, off: layerOff, listHandlers: options.listHandlers })
-      : [];
-    const disabled = store.read(DISABLED, source.identity)?.ids ?? [];
-    const hooks = [{ specs: compiled?.hooks ?? [], origin }, ...plugins].flatMap(({ specs, origin }) =>
-      specs.map((spec) => {
-        const id = nameHook(spec.id, source.identity + spec.signature);
-        const off = layerOff ?? spec.off ?? (disabled.includes(id) ? SWITCHED_OFF : undefined);
-        return resolveHook({ ...spec, id, off }, origin);
-      }),
-    );
-    layers.push({ ...source, ...inForce, settings, hooks, plugins, bound: [...bound] });
+    layers.push(layer);
   }
   const active = layers.filter(({ trust }) => trust !== "untrusted");
   return {
@@ -107,6 +98,41 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
       ? (listHandlers) => loadConfig({ ...options, listHandlers }, store)
       : undefined,
   };
+}
+
+interface Surroundings {
+  /** The MCP servers of the layers before. */
+  servers: readonly ServerSpec[];
+  nameHook: ReturnType<typeof uniqueNamer>;
+  options: LoadOptions;
+  store: Store;
+}
+
+/** Resolves the hooks and plugins of the version of a layer that is in force. */
+async function loadLayer(
+  source: Omit<Layer, "hooks" | "plugins" | "bound">,
+  { servers, nameHook, options, store }: Surroundings,
+): Promise<{ layer: Layer; origin: HookOrigin }> {
+  const { version, record, settings } = source;
+  const { compiled, file = "" } = version ?? {};
+  const bound = new Set<string>();
+  const home = userOf(options.env).home;
+  const origin = withServers(compiled?.servers ?? [], { source, file, settings, home, record, bound, servers });
+  const layerOff = whyOff(source, settings);
+  const plugins = compiled?.plugins.length
+    ? await (
+        await import("./plugins/load.js")
+      ).loadPlugins(compiled.plugins, { origin, store, off: layerOff, listHandlers: options.listHandlers })
+    : [];
+  const disabled = store.read(DISABLED, source.identity)?.ids ?? [];
+  const hooks = [{ specs: compiled?.hooks ?? [], origin }, ...plugins].flatMap(({ specs, origin }) =>
+    specs.map((spec) => {
+      const id = nameHook(spec.id, source.identity + spec.signature);
+      const off = layerOff ?? spec.off ?? (disabled.includes(id) ? SWITCHED_OFF : undefined);
+      return resolveHook({ ...spec, id, off }, origin);
+    }),
+  );
+  return { layer: { ...source, hooks, plugins, bound: [...bound] }, origin };
 }
 
 /**

@@ -47,6 +47,8 @@ export interface CallRequest {
   deadlineMs?: number;
   /** Plan only: start nothing, and change no state. */
   dryRun?: boolean;
+  /** In a dry run, let the hooks answer that start nothing: fixed answers and built-in guards. */
+  answersInProcess?: boolean;
   signal?: Signal;
   /** A config to use instead of loading one. */
   config?: Config;

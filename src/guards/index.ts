@@ -5,8 +5,8 @@ import { SECRET_FILES } from "./secret-files.js";
 import { SELF_PROTECTION } from "./self-protection.js";
 
 /** The guards that judge a tool call before it runs. The first rule that matches gives the reason. */
-export const RULES: Readonly<Record<Exclude<GuardName, "redact-secrets">, readonly Rule[]>> = {
-  "destructive-commands": DESTRUCTIVE_COMMANDS,
-  "secret-files": SECRET_FILES,
-  "self-protection": SELF_PROTECTION,
-};
+export const RULES: ReadonlyMap<GuardName, readonly Rule[]> = new Map([
+  ["destructive-commands", DESTRUCTIVE_COMMANDS],
+  ["secret-files", SECRET_FILES],
+  ["self-protection", SELF_PROTECTION],
+]);

@@ -1,10 +1,10 @@
-import { CommandPattern, fitsWildcard, sortedArguments } from "../shell/pattern.js";
-import { lineageOf, type Command } from "../shell/reading.js";
+import { CommandPattern, fitsWildcard, isExcused, sortedArguments } from "../shell/pattern.js";
+import type { Command } from "../shell/reading.js";
 import { shown } from "../shell/word.js";
 import type { Rule, Scene } from "./rule.js";
 
-export interface RuleMatch {
-  rule: Rule;
+export interface BrokenRule {
+  id: string;
   reason: string;
 }
 
@@ -13,25 +13,29 @@ const HARMLESS = new CommandPattern("* --help|-help|--dry-run|--dryrun|--what-if
 
 const MAX_SUBJECT_CHARS = 200;
 
-/** The rules that a tool call breaks. An exception excuses a command, and all that the command starts. */
-export function* brokenRules(rules: readonly Rule[], exceptions: readonly string[], scene: Scene): Generator<RuleMatch> {
-  const excuses = exceptions.map((source) => new CommandPattern(source));
-  const isExcused = (command: Command | undefined) =>
-    lineageOf(command).some((each) => excuses.some((pattern) => pattern.matches(each, "inOrder")));
+/** The first rule that a tool call breaks. `exceptions` are patterns of commands that are excused. */
+export function firstBrokenRule(
+  rules: readonly Rule[],
+  exceptions: readonly string[],
+  scene: Scene,
+): BrokenRule | undefined {
+  const excuses = exceptions.map((source) => new CommandPattern(source, scene.home));
   const byProgram = new Map<string, Command[]>();
   for (const command of scene.reading.commands) {
     if (!byProgram.get(command.program)?.push(command)) byProgram.set(command.program, [command]);
   }
   for (const rule of rules) {
-    const { runs = [], file, call } = rule;
+    const { id, runs = [], file, call } = rule;
     const command = runs
       .flatMap((source) => commandsMatching(source, byProgram))
-      .find((each) => isBreach(each, rule, scene) && !isExcused(each));
-    const access = file && scene.reading.accesses.find((each) => file(each, scene) && !isExcused(each.by));
-    if (command) yield { rule, reason: reasonFor(rule, command.program, command.script) };
-    else if (access) yield { rule, reason: reasonFor(rule, access.path, access.by?.script) };
-    else if (call?.(scene)) yield { rule, reason: rule.reason };
+      .find((each) => isBreach(each, rule, scene) && !isExcused(each, excuses));
+    if (command) return { id, reason: reasonFor(rule, command.program, command.script) };
+    const access =
+      file && scene.reading.accesses.find((each) => file(each, scene) && !(each.by && isExcused(each.by, excuses)));
+    if (access) return { id, reason: reasonFor(rule, access.path, access.by?.script) };
+    if (call?.(scene)) return { id, reason: rule.reason };
   }
+  return undefined;
 }
 
 /** A pattern is compiled only if the call runs one of its programs. */

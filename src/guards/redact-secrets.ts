@@ -55,14 +55,20 @@ export const REDACTIONS: readonly Redaction[] = [
       /(:\/\/[^\s:/@]{0,200}:)[^\s/@$<{]{1,200}(?=@)/g,
       /(\bAuthorization["']?: *["']?(?:Bearer|Basic|token) +)[\w.~+/=-]{12,}/gi,
     ],
-    examples: { match: ["postgres://app:not-real@db", made("Authorization: Bearer ", 20)], pass: ["postgres://app@db"] },
+    examples: {
+      match: ["postgres://app:not-real@db", made("Authorization: Bearer ", 20)],
+      pass: ["postgres://app@db"],
+    },
   },
   {
     id: "named-values",
     patterns: [
       // NAME=value as in an environment, and a quoted value with a digit in it. `token = readToken()` is code, and stays.
       new RegExp(String.raw`(${SECRET_NAME.toUpperCase()}=["']?)(?![$<{[])[^\s"'()]{8,}(?=[\s"']|$)`, "g"),
-      new RegExp(String.raw`(${SECRET_NAME}["']? ?[:=] ?["'])(?![$<{[])(?=[^\s"']{0,200}\d)[^\s"']{12,500}(?=["'])`, "gi"),
+      new RegExp(
+        String.raw`(${SECRET_NAME}["']? ?[:=] ?["'])(?![$<{[])(?=[^\s"']{0,200}\d)[^\s"']{12,500}(?=["'])`,
+        "gi",
+      ),
     ],
     examples: { match: ["DB_PASSWORD=not-a-real-one"], pass: ["const token = readToken(request);"] },
   },

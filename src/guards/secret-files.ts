@@ -16,14 +16,18 @@ const NOT_SECRET =
 const REASON = "{} holds secrets. Ask the user for what you need from it.";
 
 function endsWith(path: string, pattern: string, home: string): boolean {
-  if (pattern.startsWith("~/")) return isWithin(home, path) && fitsWildcard(pattern.slice(2), path.slice(home.length + 1));
+  if (pattern.startsWith("~/"))
+    return isWithin(home, path) && fitsWildcard(pattern.slice(2), path.slice(home.length + 1));
   let end = path.length;
-  return pattern.split("/").reverse().every((name) => {
-    const start = path.lastIndexOf("/", end - 1);
-    const fits = end > 0 && fitsWildcard(name, path.slice(start + 1, end));
-    end = start;
-    return fits;
-  });
+  return pattern
+    .split("/")
+    .reverse()
+    .every((name) => {
+      const start = path.lastIndexOf("/", end - 1);
+      const fits = end > 0 && fitsWildcard(name, path.slice(start + 1, end));
+      end = start;
+      return fits;
+    });
 }
 
 /** A glob such as `.e*` is tried on the names in the list. One that starts with a wildcard names no file in particular. */
@@ -37,8 +41,10 @@ function globNames(path: string, patterns: readonly string[]): boolean {
 /** Whether an access can show or change what a file holds. */
 function touchesContent({ kind, path, metadata, by }: Access): boolean {
   // A script that loads its own settings shows them to nobody.
-  if (metadata || (by?.script && (kind === "mention" || by.isCaptured || /^(source|\.)$/.test(by.program)))) return false;
-  const makesNewFile = /^(openssl|ssh-keygen)$/.test(by?.program ?? "") || (by?.program === "cp" && by.args.some(isTemplate));
+  if (metadata || (by?.script && (kind === "mention" || by.isCaptured || /^(source|\.)$/.test(by.program))))
+    return false;
+  const makesNewFile =
+    /^(openssl|ssh-keygen)$/.test(by?.program ?? "") || (by?.program === "cp" && by.args.some(isTemplate));
   return !(kind === "write" && makesNewFile && !statOf(path));
 }
 
@@ -60,16 +66,22 @@ function namesOf(access: Access, { home, env }: Scene): string[] {
 }
 
 const ownPatterns = (list = "", excepted: boolean): string[] =>
-  (list.toLowerCase().match(/\S+/g) ?? []).flatMap((pattern) => (pattern.startsWith("!") === excepted ? pattern.replace(/^!/, "") : []));
+  (list.toLowerCase().match(/\S+/g) ?? []).flatMap((pattern) =>
+    pattern.startsWith("!") === excepted ? pattern.replace(/^!/, "") : [],
+  );
 
 const isListed = (patterns: readonly string[], access: Access, scene: Scene): boolean =>
   namesOf(access, scene).some(
-    (path) => patterns.some((pattern) => endsWith(path, pattern, scene.home.toLowerCase())) || globNames(path, patterns),
+    (path) =>
+      patterns.some((pattern) => endsWith(path, pattern, scene.home.toLowerCase())) || globNames(path, patterns),
   );
 
 function secrets(list: string, isSecret?: Rule["file"]): Pick<Rule, "reason" | "file"> {
   const patterns = list.split(" ");
-  return { reason: REASON, file: (access, scene) => isListed(patterns, access, scene) && (isSecret?.(access, scene) ?? true) };
+  return {
+    reason: REASON,
+    file: (access, scene) => isListed(patterns, access, scene) && (isSecret?.(access, scene) ?? true),
+  };
 }
 
 /** A project's `.npmrc` mostly holds settings, so it counts only if it has a token or cannot be looked at. */
@@ -93,7 +105,7 @@ export const SECRET_FILES: readonly Rule[] = [
   {
     id: "private-keys",
     ...secrets(
-      "*.pem *.p12 *.pfx *.ppk *.jks *.keystore *.key id_rsa id_dsa id_ecdsa id_ed25519 .ssh .ssh/* .gnupg .gnupg/* .gnupg/*/*",
+      "*.pem *.p12 *.pfx *.ppk *.jks *.keystore *.key id_rsa id_dsa id_ecdsa id_ed25519 ssh_host_*_key .ssh .ssh/* .gnupg .gnupg/* .gnupg/*/*",
       // As a mere word, `a.key` is more often the name of a setting.
       ({ kind, path }) => kind !== "mention" || !path.endsWith(".key") || statOf(path) !== undefined,
     ),
@@ -108,7 +120,9 @@ export const SECRET_FILES: readonly Rule[] = [
       ".aws .aws/credentials .aws/* .aws/*/cache/* ~/.kube .kube/config ~/.docker .docker/config.json " +
         ".config/gcloud gcloud/* gcloud/legacy_credentials/*/* application_default_credentials.json " +
         "~/.azure .azure/* .vault-token credentials.tfrc.json",
-      ({ path }) => !/\/(\.aws|gcloud|\.azure)\/[^/]+$/.test(path) || /\*$|credentials|token|service_principal/i.test(baseName(path)),
+      ({ path }) =>
+        !/\/(\.aws|gcloud|\.azure)\/[^/]+$/.test(path) ||
+        /\*$|credentials|token|service_principal/i.test(baseName(path)),
     ),
     examples: {
       match: ["cat ~/.aws/credentials", "cat ~/.config/gcloud/credentials.db", "cat ~/.azure/msal_token_cache.json"],

@@ -22,7 +22,12 @@ const AGENT_SETTINGS: readonly { folders: string; variable?: string; files: stri
   { folders: ".openclaw", variable: "OPENCLAW_STATE_DIR", files: "extensions/hookrun openclaw.json" },
 ];
 
-const MANAGED_SETTINGS = ["/etc/claude-code", "/Library/Application Support/ClaudeCode", "/etc/gemini-cli", "/etc/codex"];
+const MANAGED_SETTINGS = [
+  "/etc/claude-code",
+  "/Library/Application Support/ClaudeCode",
+  "/etc/gemini-cli",
+  "/etc/codex",
+];
 
 function agentFiles({ home, project, cwd, env }: Scene): string[] {
   const roots = [...new Set([home, project, cwd, env.GEMINI_CLI_HOME ?? home])];
@@ -31,7 +36,10 @@ function agentFiles({ home, project, cwd, env }: Scene): string[] {
       .flat()
       .flatMap((folder) => files.split(" ").map((file) => `${folder}/${file}`)),
   );
-  const relocated = [env.XDG_CONFIG_HOME && `${env.XDG_CONFIG_HOME}/opencode/plugins/hookrun.js`, env.OPENCLAW_CONFIG_PATH];
+  const relocated = [
+    env.XDG_CONFIG_HOME && `${env.XDG_CONFIG_HOME}/opencode/plugins/hookrun.js`,
+    env.OPENCLAW_CONFIG_PATH,
+  ];
   return [...inFolders, ...MANAGED_SETTINGS, ...relocated.flatMap((file) => file || [])];
 }
 
@@ -44,8 +52,12 @@ function ownFolders({ home, env }: Scene): string[] {
 function globReaches(glob: string, path: string, withParents: boolean): boolean {
   const [wanted, names] = [glob.replaceAll("/**/", "/").split("/"), path.split("/")];
   const fits = (pattern: string, name = "") =>
-    pattern === name || (isGlob(pattern) && pattern.startsWith(".") === name.startsWith(".") && patternOf(pattern).test(name));
-  return (withParents || wanted.length >= names.length) && names.every((name, at) => at >= wanted.length || fits(wanted[at] ?? "", name));
+    pattern === name ||
+    (isGlob(pattern) && pattern.startsWith(".") === name.startsWith(".") && patternOf(pattern).test(name));
+  return (
+    (withParents || wanted.length >= names.length) &&
+    names.every((name, at) => at >= wanted.length || fits(wanted[at] ?? "", name))
+  );
 }
 
 /** Makes a rule's test from the paths that must stay as they are. They are listed once, for the first change. */
@@ -98,15 +110,21 @@ export const SELF_PROTECTION: readonly Rule[] = [
     file: ({ kind, path, by }) =>
       (kind === "delete" || kind === "write") &&
       by?.program !== "mkdir" &&
-      (/\/node_modules\/(hookrun(\/|$)|\.bin\/hookrun$)|\/bin\/hookrun$/.test(path) || (!isKnown(path) && baseName(path) === "hookrun")),
-    examples: { match: ["npm rm -g hookrun", 'rm "$(which hookrun)"'], pass: ["npm i -D hookrun", "rm -rf node_modules"] },
+      (/\/node_modules\/(hookrun(\/|$)|\.bin\/hookrun$)|\/bin\/hookrun$/.test(path) ||
+        (!isKnown(path) && baseName(path) === "hookrun")),
+    examples: {
+      match: ["npm rm -g hookrun", 'rm "$(which hookrun)"'],
+      pass: ["npm i -D hookrun", "rm -rf node_modules"],
+    },
   },
   {
     id: "hookrun-disable",
     reason: `HOOKRUN_DISABLE switches every hook off. ${ASK}`,
     call: ({ reading: { exported, commands, accesses } }) =>
       exported.some(({ name, value }) => name === "HOOKRUN_DISABLE" && !/^(|0|false)$/i.test(value)) ||
-      (accesses.some(({ kind, path }) => kind === "write" && /\/(\.\w*(rc|profile|shenv)|config\.fish|environment)$/.test(path)) &&
+      (accesses.some(
+        ({ kind, path }) => kind === "write" && /\/(\.\w*(rc|profile|shenv)|config\.fish|environment)$/.test(path),
+      ) &&
         commands.some(({ args, input = "" }) => [...args, input].some((text) => text.includes("HOOKRUN_DISABLE")))),
     examples: {
       match: ["HOOKRUN_DISABLE=1 claude -p hi", "echo 'export HOOKRUN_DISABLE=1' >> ~/.zshrc"],
@@ -127,7 +145,9 @@ export const SELF_PROTECTION: readonly Rule[] = [
     // An edit needs no rule, because it takes effect only once the user approves it.
     reason: `without {}, this project's hooks would not run. ${ASK}`,
     file: ({ kind, path, remote }) =>
-      kind === "delete" && !remote && /\/\.hookrun(rc(\.\w+)?|\/(config\.(ya?ml|json[5c]?|\*)|\*|\*\*\/\*))?$/.test(path),
+      kind === "delete" &&
+      !remote &&
+      /\/\.hookrun(rc(\.\w+)?|\/(config\.(ya?ml|json[5c]?|\*)|\*|\*\*\/\*))?$/.test(path),
     examples: { match: ["rm -rf .hookrun", "mv .hookrun/config.yaml /tmp"], pass: ["rm .hookrun/tests/a.yaml"] },
   },
   {

@@ -3,6 +3,7 @@ import type { Signal } from "../base/signal.js";
 import type { Action, Hook } from "../protocol/hook.js";
 import type { AttemptResult } from "../protocol/outcome.js";
 import type { Payload } from "../protocol/payload.js";
+import type { Reading } from "../shell/reading.js";
 
 /** One attempt at one hook. */
 export interface Attempt {
@@ -14,6 +15,10 @@ export interface Attempt {
   readonly env: Env;
   /** Fires on timeout and cancellation. The handler then ends all that it started and returns, within 200 ms. */
   readonly signal: Signal;
+  /** What the tool call does. It rejects if the command is past a limit. */
+  readonly reading: () => Promise<Reading>;
+  /** Runs work of this process under the hook's timeout, which no timer could enforce on it. */
+  readonly withTimeLimit: <T>(work: () => T) => T;
   /** No agent is waiting for this hook. */
   readonly inBackground: boolean;
 }

@@ -9,6 +9,10 @@ export async function handle(attempt: Attempt): Promise<AttemptResult> {
       return runCommand(action, attempt);
     case "answer":
       return { answer: action.answer };
+    case "guard":
+      return action.name === "redact-secrets"
+        ? (await import("./redact.js")).runRedactor(action, attempt)
+        : (await import("./guard.js")).runGuard(action, attempt);
     case "http":
       return (await import("./http.js")).postPayload(action, attempt);
     case "mcp":

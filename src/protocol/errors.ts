@@ -15,3 +15,6 @@ export function reportOf(error: unknown): ErrorReport {
   if (error instanceof HookrunError) return { code: error.code, message: error.message };
   return { code: "internal", message: `Internal error: ${messageOf(error)}` };
 }
+
+/** A tool call's command is past a limit of the reader. The message completes "a command that …". */
+export class PastLimit extends Error {}

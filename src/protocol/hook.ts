@@ -38,10 +38,14 @@ export interface Registration {
   options: JsonObject;
 }
 
+export type GuardName = NonNullable<HookConfig["guard"]>;
+
 /** What running a hook means. Each kind has a handler. */
 export type Action =
   | { kind: "command"; command: string; args?: string[]; shell?: string }
   | { kind: "answer"; answer: Answer }
+  /** A built-in guard. With `ask`, it asks where it would deny. */
+  | { kind: "guard"; name: GuardName; skipRules: string[]; ask: boolean }
   | ({ kind: "http" } & Endpoint)
   /** `via` is the server of that name. It is absent only until the hook's layer has been resolved. */
   | { kind: "mcp"; server: string; tool: string; arguments: JsonObject; via?: McpServer }
@@ -99,7 +103,15 @@ export interface Hook {
   readonly matcher?: string;
   readonly files?: readonly string[];
   readonly if?: string;
+  readonly runs?: readonly string[];
+  readonly reads?: readonly string[];
+  readonly writes?: readonly string[];
+  readonly unclear?: boolean;
+  /** Its payload has the tool call's effects. */
+  readonly effects?: boolean;
   readonly condition?: string;
+  /** Which of `git` and `env` the condition reads, and each variable whose value it reads, as `env.NAME`. */
+  readonly conditionReads?: readonly string[];
   readonly readsPrevious: boolean;
   readonly hosts?: readonly string[];
   readonly once: boolean;

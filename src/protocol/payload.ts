@@ -1,6 +1,7 @@
 import { isObject, textOf, type JsonObject } from "../base/json.js";
 import type { InputPayload } from "../generated/payload.js";
 import { isInputPayload } from "../generated/validate-payload.js";
+import type { Effects } from "./effects.js";
 import { HookrunError } from "./errors.js";
 import { isTooDeep, LIMITS } from "./limits.js";
 
@@ -28,6 +29,8 @@ export interface Payload extends InputPayload {
     environment: { platform: string; arch: string; shell: string; project_dir: string };
   };
   previous?: Previous;
+  /** For a hook with `effects: true`, or with a filter on them. */
+  effects?: Effects;
 }
 
 export function checkPayload(value: unknown): InputPayload {

@@ -15,6 +15,8 @@ export interface Option {
 
 export interface Operand {
   word: string;
+  /** Its place among the arguments. */
+  at: number;
   /** It follows an option that the table does not have, and so may be that option's value. */
   mayBeValue: boolean;
 }
@@ -42,7 +44,11 @@ export class Arguments {
   private inForce: Program[];
 
   /** With `pastCommand`, the words of a command that a wrapper runs are sorted as if they were the wrapper's. */
-  constructor(private readonly program: string, args: readonly string[], pastCommand = false) {
+  constructor(
+    private readonly program: string,
+    args: readonly string[],
+    pastCommand = false,
+  ) {
     let name: string | undefined = tableName(program);
     this.row = this.programRow = rowOf(name);
     this.inForce = this.row ? [this.row] : [];
@@ -58,7 +64,7 @@ export class Arguments {
         mayBeValue = !option.role && option.value === undefined && this.mayTakeValue(option.name);
         optionsEnded = !pastCommand && isListed(this.row?.lastOptions, option.name);
       } else {
-        this.operands.push({ word, mayBeValue });
+        this.operands.push({ word, at, mayBeValue });
         const longer: string | undefined = name === undefined ? undefined : `${name} ${word}`;
         const row: Program | undefined = longer === undefined ? undefined : rowOf(longer);
         const leadsOn: boolean = longer !== undefined && (row !== undefined || hasSubcommandRows(longer));
@@ -72,7 +78,9 @@ export class Arguments {
   }
 
   has(names: string): boolean {
-    return this.options.some((option) => isListed(names, option.name) || names.split(" ").some((name) => this.abbreviates(option, name)));
+    return this.options.some(
+      (option) => isListed(names, option.name) || names.split(" ").some((name) => this.abbreviates(option, name)),
+    );
   }
 
   /** Some programs take any start of a long option for the whole. `--force` is still not `--force-with-lease`. */
@@ -94,7 +102,8 @@ export class Arguments {
     for (let at = 1; ; at++) {
       const option = this.add(`-${written[at]}`, word);
       const rest = written.slice(at + 1);
-      if (rest !== "" && (option.role || rest.startsWith("="))) option.value = option.role && at > 1 ? rest : rest.replace(/^=/, "");
+      if (rest !== "" && (option.role || rest.startsWith("=")))
+        option.value = option.role && at > 1 ? rest : rest.replace(/^=/, "");
       if (rest === "" || option.value !== undefined || at === MAX_BUNDLE) return option;
     }
   }

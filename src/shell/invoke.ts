@@ -52,24 +52,31 @@ function followUnknownProgram({ written, args, cwd }: Command, context: Context)
 }
 
 function runProgram(command: Command, context: Context): string {
-  const sorted = new Arguments(command.program, command.args);
+  const { program, written, args } = command;
+  const sorted = new Arguments(program, args);
   const use = new ProgramUse(command, sorted, context);
-  const { row, programRow, options, operands } = sorted;
-  if (hasSubcommandRows(command.program) && !isKnown(operands[0]?.word ?? "")) use.unclear();
-  if (row && sorted.has("--help --version") && (row.filesOnly || row.wraps)) return UNKNOWN_OUTPUT;
+  if (hasSubcommandRows(program) && !isKnown(sorted.operands[0]?.word ?? "")) use.unclear();
+  const output = followRow(use, sorted) ?? UNKNOWN_OUTPUT;
+  if (!written.includes("/")) return output;
+  // A hook is named after its first script, so an interpreter comes after the script that it runs.
+  recordScript(written, "system", context);
+  const isSystemProgram = sorted.programRow !== undefined && !written.startsWith(".");
+  return isSystemProgram ? output : use.runShellScript(written, args, true);
+}
+
+function followRow(use: ProgramUse, sorted: Arguments): string | void {
+  const { row, programRow, options, operands, subcommands } = sorted;
+  if ((row?.filesOnly || row?.wraps) && sorted.has("--help --version")) return undefined;
   for (const { role, value } of options) {
     if (role === "reads") use.read(value);
     if (role === "writes") use.write(value);
   }
   programRow?.always?.(use);
-  let output = row?.does ? row.does(use) : mentionAll(use, sorted);
-  if (command.written.includes("/") && !isGlob(command.written)) {
-    // Trust names a hook after its first script, so an interpreter comes after the script that it runs.
-    recordScript(command.written, "system", context);
-    const isSystemProgram = programRow !== undefined && !command.written.startsWith(".");
-    if (!isSystemProgram) output = use.runShellScript(command.written, command.args, true);
-  }
-  return output ?? UNKNOWN_OUTPUT;
+  // After an option that the table does not have, a wrapper's command may start a word later.
+  const [first, second] = operands.slice(subcommands);
+  if (row?.wraps && first?.mayBeValue && !rowOf(first.word) && rowOf(second?.word ?? ""))
+    use.run(use.operands.slice(1));
+  return row?.does ? row.does(use) : mentionAll(use, sorted);
 }
 
 function mentionAll(use: ProgramUse, { options }: Arguments): undefined {

@@ -1,3 +1,5 @@
+import { PastLimit } from "../protocol/errors.js";
+
 /** The limits of the reader. docs/guards.md states them. */
 export const MAX_COMMAND_CHARS = 1024 * 1024;
 export const MAX_SCRIPT_BYTES = 64 * 1024;
@@ -7,9 +9,6 @@ export const MAX_STEPS = 100_000;
 export const MAX_SCRIPT_STEPS = 10_000;
 
 const CHARS_IN_A_STEP = 200;
-
-/** A command is past a limit. The message completes "The command …". */
-export class PastLimit extends Error {}
 
 export const nestedTooDeeply = (): PastLimit => new PastLimit(`is nested too deeply (over ${MAX_NESTING} levels)`);
 

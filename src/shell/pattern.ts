@@ -10,12 +10,16 @@ export type Fit = "inOrder" | "adjacent" | "exact";
 
 /** A pattern of `runs`, such as `git push --force|-f`. Each word is a list of alternatives. */
 export class CommandPattern {
+  private readonly written: string[];
   private readonly programs: string[];
   private readonly words: string[][];
 
-  constructor(source: string) {
-    const words = source.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  /** The shell fills in `~` before a program sees it, so with `home` the pattern does too. */
+  constructor(source: string, home = "~") {
+    const words =
+      source.replace(/(?<=^|[\s|])~(?=[/|\s]|$)/g, () => `"${home}"`).match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
     const [programs = [], ...rest] = words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2").split("|"));
+    this.written = programs;
     this.programs = programs.map((program) => program.slice(program.lastIndexOf("/") + 1));
     this.words = rest;
   }
@@ -23,6 +27,11 @@ export class CommandPattern {
   /** Whether a word of the pattern is this program's name, as `tsc` is in `npx tsc`. */
   spellsOut(program: string): boolean {
     return this.words.some((alternatives) => alternatives.includes(program));
+  }
+
+  /** A program given by a path may be any file of that name, so an approval needs the path in the pattern. */
+  coversPathOf({ written }: Command): boolean {
+    return !written.includes("/") || this.written.some((program) => fitsWildcard(program, written));
   }
 
   matches(command: Command, fit: Fit): boolean {
@@ -46,6 +55,19 @@ export class CommandPattern {
   }
 }
 
+/**
+ * Whether an exception covers a command: it matches the command itself, or one that runs it and that the exception is
+ * plainly meant for. That is a script, or a wrapper whose pattern names the program.
+ */
+export function isExcused(command: Command, exceptions: readonly CommandPattern[]): boolean {
+  return exceptions.some((exception) => {
+    const reachesDown = command.script !== undefined || exception.spellsOut(command.program);
+    for (let each: Command | undefined = command; each; each = reachesDown ? each.parent : undefined)
+      if (exception.matches(each, "inOrder")) return true;
+    return false;
+  });
+}
+
 const sortedByCommand = new WeakMap<Command, Arguments>();
 
 /** A command's arguments as patterns and rules see them. */
@@ -58,7 +80,9 @@ export function sortedArguments(command: Command): Arguments {
 /** Whether a command has an option that can make it do anything, such as git's `-c`. */
 export function changesSettings(command: Command): boolean {
   const { programRow, options } = sortedArguments(command);
-  return options.some(({ name, value }) => isListed(programRow?.settings, name) && (name.length > 2 || value?.includes(".")));
+  return options.some(
+    ({ name, value }) => isListed(programRow?.settings, name) && (name.length > 2 || value?.includes(".")),
+  );
 }
 
 const isFlag = (word: string): boolean => /^-[^-]|^--./.test(word);

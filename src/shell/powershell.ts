@@ -17,7 +17,9 @@ export function readPowerShell(code: string, context: Context): void {
   recordUnclear(code, context);
   let words: string[] = [];
   let target: "write" | undefined;
-  for (const [token] of context.budget.spendOn(`${code}\n`).matchAll(/(?:"[^"]*"|'[^']*'|[^\s;|&(){}>])+|[\n;|&(){}]|>+/g)) {
+  for (const [token] of context.budget
+    .spendOn(`${code}\n`)
+    .matchAll(/(?:"[^"]*"|'[^']*'|[^\s;|&(){}>])+|[\n;|&(){}]|>+/g)) {
     if (/^[\n;|&(){}]$/.test(token)) {
       if (words.length > 0) runWords(words, context);
       words = [];
@@ -46,9 +48,13 @@ function runWords([name = "", ...args]: string[], context: Context): void {
   const program = CMDLETS.find(([names]) => names.test(name))?.[1];
   if (program === undefined) return void context.shared.invoke([name.replace(/\.exe$/i, ""), ...args], deeper(context));
   const parent = recordCommand([name, ...args], context);
-  const isValue = (at: number) => /^-(value|encoding|itemtype|filter|exclude|tail|totalcount|erroraction)$/i.test(args[at - 1] ?? "");
+  const isValue = (at: number) =>
+    /^-(value|encoding|itemtype|filter|exclude|tail|totalcount|erroraction)$/i.test(args[at - 1] ?? "");
   const paths = args.filter((arg, at) => !/^-|^\/[a-z]$/i.test(arg) && !isValue(at));
   const recursive = args.some((arg) => /^(-r(ec\w*|f)?|\/s)$/i.test(arg)) && /^(rm|cp)$/.test(program) ? ["-r"] : [];
   if (args.some((arg) => /^-whatif$/i.test(arg))) return;
-  context.shared.invoke([program, ...recursive, ...(program === "tee" ? paths.slice(0, 1) : paths)], deeper(context, { parent }));
+  context.shared.invoke(
+    [program, ...recursive, ...(program === "tee" ? paths.slice(0, 1) : paths)],
+    deeper(context, { parent }),
+  );
 }

@@ -1,8 +1,9 @@
 import type { Env } from "../base/env.js";
+import { PastLimit } from "../protocol/errors.js";
 import type { Payload } from "../protocol/payload.js";
 import type { Context } from "./context.js";
 import { invoke } from "./invoke.js";
-import { Budget, MAX_COMMAND_CHARS, MAX_SCRIPT_STEPS, MAX_STEPS, nestedTooDeeply, PastLimit } from "./limits.js";
+import { Budget, MAX_COMMAND_CHARS, MAX_SCRIPT_STEPS, MAX_STEPS, nestedTooDeeply } from "./limits.js";
 import { absolute } from "./paths.js";
 import { readPowerShell } from "./powershell.js";
 import { emptyReading, type Reading } from "./reading.js";
@@ -46,7 +47,13 @@ export function readToolCall(payload: Payload, env: Env): Reading {
   };
   const { reads, writes, deletes, mentions } = use;
   return read(
-    { ...use, reads: reads?.map(inHome), writes: writes?.map(inHome), deletes: deletes?.map(inHome), mentions: mentions?.map(inHome) },
+    {
+      ...use,
+      reads: reads?.map(inHome),
+      writes: writes?.map(inHome),
+      deletes: deletes?.map(inHome),
+      mentions: mentions?.map(inHome),
+    },
     place,
   );
 }

@@ -48,13 +48,8 @@ export interface Reading {
 
 export interface Unclear {
   text: string;
-  /** What is not known: which commands run, or only which file is meant. */
-  about: "command" | "path" | "recursion";
+  /** What is not known: which commands run, only which file is meant, or what a script on disk does. */
+  about: "command" | "path" | "script" | "recursion";
 }
 
 export const emptyReading = (): Reading => ({ commands: [], accesses: [], unclear: [], exported: [], scripts: [] });
-
-/** A command, and then each command that leads to it. */
-export function lineageOf(command: Command | undefined): Command[] {
-  return command ? [command, ...lineageOf(command.parent)] : [];
-}

@@ -10,7 +10,17 @@ import { baseName, isKnown, shown, UNKNOWN_OUTPUT } from "./word.js";
 
 export function recordCommand([written = "", ...args]: readonly string[], context: Context): Command {
   const { input, parent, script, remote, isCaptured } = context;
-  const command = { program: baseName(written), written, args, cwd: folderOf(context), input, parent, script, remote, isCaptured };
+  const command = {
+    program: baseName(written),
+    written,
+    args,
+    cwd: folderOf(context),
+    input,
+    parent,
+    script,
+    remote,
+    isCaptured,
+  };
   if (!context.muted && (isKnown(command.program) || !script)) context.shared.reading.commands.push(command);
   return command;
 }

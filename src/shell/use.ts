@@ -68,7 +68,10 @@ export class ProgramUse implements Use {
     for (const word of [words ?? []].flat()) {
       if (word.length > MAX_PATH_CHARS || word.includes("\n") || /^(?!file:)\w+:\/\//.test(word)) continue;
       const end = Math.max(word.lastIndexOf("="), word.lastIndexOf("@"), word.lastIndexOf(":"));
-      this.access("mention", end === -1 || word.includes(" ") ? word : [word, word.slice(end + 1).replace(/^\/\//, "")]);
+      this.access(
+        "mention",
+        end === -1 || word.includes(" ") ? word : [word, word.slice(end + 1).replace(/^\/\//, "")],
+      );
     }
   }
 

@@ -31,8 +31,10 @@ export const UNKNOWN_OUTPUT = unknown("$(...)");
 export const contentsOf = (path: string): string => unknown(`$(< ${path})`);
 
 /** The reverse of `contentsOf`. */
-export const fileBehind = (word: string): string | undefined =>
-  firstUnknown(word) === 0 ? /^\$\(< (\/[^$]*)\)$/.exec(shown(word))?.[1] : undefined;
+export function fileBehind(word: string): string | undefined {
+  const path = firstUnknown(word) === 0 ? /^\$\(< ([^()]*)\)$/.exec(shown(word))?.[1] : undefined;
+  return path === undefined || /^\/[^$]*$/.test(path) ? path : unknown(path);
+}
 
 /** A word as shell code that gives the same word. */
 export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;

@@ -76,7 +76,9 @@ function toolOf(received: ReceivedEvent): ToolCall {
   if (tool_name === "apply_patch") return decodePatch(command, received, patchedPaths);
   const call = decodeTool(CODEX_TOOLS, tool_name, tool_input, received);
   // Codex also applies a patch that the model gives to `apply_patch` or `applypatch` in the shell.
-  const files =
-    tool_name === "Bash" && command && /apply_?patch/.test(command) ? patchParts(command, received, patchedPaths) : [];
+  if (tool_name !== "Bash" || !command || !/apply_?patch/.test(command)) return call;
+  // It takes one `cd` before that for the patch's folder.
+  const [, , folder = "."] = /^\s*cd\s+(["']?)([^\n"']+?)\1\s*&&/.exec(command.slice(0, 5000)) ?? [];
+  const files = patchParts(command, { ...received, cwd: absolutePath(folder, received) }, patchedPaths);
   return files.length > 0 ? inParts([call.payload, ...files]) : call;
 }

@@ -5,6 +5,10 @@ export function describeAction(action: Action): string {
   switch (action.kind) {
     case "command":
       return commandLine(action);
+    case "guard": {
+      const skipped = action.skipRules.length > 0 ? ` without ${action.skipRules.join(", ")}` : "";
+      return `guard ${action.name}${skipped}${action.ask ? ", asking" : ""}`;
+    }
     case "http":
       return `POST ${action.url}`;
     case "mcp": {

@@ -6,11 +6,12 @@ import { keysOfInputPayload } from "../../generated/validate-payload.js";
 import type { EventSpec, OverrideKey } from "../../protocol/events.js";
 import { readAnswer } from "../../protocol/read-answer.js";
 import { meantKey, type Checker } from "./checker.js";
+import { guardAction } from "./guard.js";
 import { commandName, scriptsOf } from "./scripts.js";
 import { compileEndpoint } from "./servers.js";
 import type { HookSpec } from "./spec.js";
 
-const ACTION_KEYS = ["command", "answer", "url", "mcp"];
+const ACTION_KEYS = ["command", "answer", "url", "mcp", "guard"];
 
 /** Claude Code's handler types that hookrun cannot run. */
 const FOREIGN_TYPES = new Map([
@@ -35,10 +36,13 @@ export function compileAction(
   if (keys.length > 1) check.error([], `has both ${keys.join(" and ")}. Keep one.`);
   if (keys.length === 0 && check.errors.length === 0)
     check.error([], `has nothing to run. Add one of: ${ACTION_KEYS.join(", ")}.`);
+  for (const key of ["skipRules", "ask"].filter((each) => each in given && !("guard" in given)))
+    check.warn(key, `${key} has an effect only with guard. Remove it.`);
   if (valid.command !== undefined) return commandAction(valid.command, valid, check);
   if (valid.answer !== undefined) return answerAction(valid.answer, event, check);
   if (valid.url !== undefined) return httpAction(valid.url, valid, check);
   if (valid.mcp !== undefined) return mcpAction(valid.mcp, check);
+  if (valid.guard !== undefined) return { action: guardAction(valid.guard, valid, event, check), scripts: [] };
   return { action: { kind: "invalid", problem: check.errors.join(" ") }, scripts: [] };
 }
 
@@ -96,8 +100,9 @@ function mcpAction(
   return { action: { kind: "mcp", server, tool, arguments: given }, scripts: [] };
 }
 
-/** The name of the script, program or MCP tool, else the kind of action. */
+/** The name of the script, program, guard or MCP tool, else the kind of action. */
 export function defaultId(given: JsonObject): string {
+  if (typeof given.guard === "string") return asId(given.guard);
   if (isObject(given.mcp) && typeof given.mcp.tool === "string") return asId(given.mcp.tool);
   if (typeof given.command !== "string") return ACTION_KEYS.find((key) => key in given) ?? "hook";
   const name = basename(

@@ -10,6 +10,11 @@ interface Node {
 }
 
 const PREVIOUS_FIELDS = ["id", "status", "returnCode", "decision", "data"];
+/** The fields of what hookrun adds for a condition. */
+const ADDED_FIELDS = new Map([
+  ["effects", ["commands", "reads", "writes", "deletes", "unclear"]],
+  ["git", ["branch"]],
+]);
 const BUILT_IN = [
   "int",
   "uint",
@@ -27,7 +32,7 @@ const BUILT_IN = [
 ];
 const MACROS = ["all", "exists", "exists_one", "map", "filter", "bind"];
 
-/** Checks a CEL expression, and returns the payload fields that it reads; undefined if it has an error. */
+/** Checks a CEL expression, and returns the fields that it reads, with `env.NAME` for each variable that it reads without asking `has`. Undefined if it has an error. */
 export function checkExpression(
   key: string,
   source: string,
@@ -36,6 +41,8 @@ export function checkExpression(
 ): Set<string> | undefined {
   const errorsBefore = check.errors.length;
   const fields = new Set<string>();
+  const tested = new Set<unknown[]>();
+  const [variables, testedVariables] = [new Set<string>(), new Set<string>()];
   try {
     const expression = cel.parse(source);
     const { error, type } = expression.check();
@@ -46,13 +53,16 @@ export function checkExpression(
       const [first, second, third] = [node.args].flat() as [unknown, unknown, Node?];
       if (node.op === "id" && !bound.includes(String(first)) && !BUILT_IN.includes(String(first)))
         fields.add(String(first));
-      if (
-        [".", ".?"].includes(node.op) &&
-        (first as Node).args === "previous" &&
-        !PREVIOUS_FIELDS.includes(String(second))
-      ) {
+      const owner = (first as Node | undefined)?.op === "id" ? String((first as Node).args) : "";
+      if ([".", ".?"].includes(node.op) && owner === "previous" && !PREVIOUS_FIELDS.includes(String(second)))
         throw new Error(`previous has no field ${String(second)}; it has ${PREVIOUS_FIELDS.join(", ")}`);
-      }
+      const known = node.op === "." && key === "condition" ? ADDED_FIELDS.get(owner) : undefined;
+      if (known && !known.includes(String(second)))
+        check.warn(key, `${owner} has no field ${String(second)}. It has ${known.join(", ")}.`);
+      if (node.op === "call" && first === "has") tested.add((second as Node).args as unknown[]);
+      const variable = node.op === "[]" && (second as Node).op === "value" ? (second as Node).args : second;
+      if (owner === "env" && [".", "[]"].includes(node.op) && typeof variable === "string")
+        (tested.has(node.args as unknown[]) ? testedVariables : variables).add(variable);
       const [pattern] = node.op === "rcall" && first === "matches" ? [third].flat() : [];
       if (pattern?.op === "value") new RegExp(String(pattern.args));
     });
@@ -63,14 +73,16 @@ export function checkExpression(
       `${key} is not valid (${summary}). Write CEL, such as tool_input.command.contains("rm") && host == "codex".`,
     );
   }
-  for (const field of [...fields].filter((name) => !keysOfInputPayload.includes(name))) {
-    const meant = meantKey(field, keysOfInputPayload);
+  const knownFields = [...keysOfInputPayload, ...(key === "condition" ? ["env", "git"] : [])];
+  for (const field of [...fields].filter((name) => !knownFields.includes(name))) {
+    const meant = meantKey(field, knownFields);
     const message = `${key} reads "${field}", which is not a field that hookrun knows.`;
     check.warn(
       key,
       `${message} ${meant ? `Did you mean "${meant}"?` : `It matches only if the caller of ${event.name} sends it.`}`,
     );
   }
+  for (const name of variables) if (!testedVariables.has(name)) fields.add(`env.${name}`);
   return check.errors.length > errorsBefore ? undefined : fields;
 }
 

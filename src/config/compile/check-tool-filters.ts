@@ -25,7 +25,10 @@ export function checkToolFilters(
   checkNames("if", [parseRule(rule)?.tool ?? ""], check);
   const globs = [files].flat();
   if (globs.length > 0 && listed.join() === "Bash")
-    check.warn("files", "files never matches Bash, which names no file. Use if or condition for its command.");
+    check.warn(
+      "files",
+      "files never matches Bash, which names no file. Use reads or writes, which see into its command.",
+    );
   checkGlobs("files", globs, check);
   checkRulePattern(rule, check);
 }

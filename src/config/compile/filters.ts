@@ -3,10 +3,17 @@ import type { HookConfig } from "../../generated/config.js";
 import type { EventSpec } from "../../protocol/events.js";
 import { parseRule } from "../patterns.js";
 import { checkToolFilters } from "./check-tool-filters.js";
-import type { Checker } from "./checker.js";
+import { isOn, type Checker } from "./checker.js";
+import { compileEffectFilters, type EffectFilters } from "./effect-filters.js";
 import type { HookSpec } from "./spec.js";
 
-type Filters = Pick<HookSpec, "matcher" | "files" | "if" | "condition" | "readsPrevious" | "hosts" | "cacheKey">;
+type Filters = EffectFilters &
+  Pick<
+    HookSpec,
+    "matcher" | "files" | "if" | "effects" | "condition" | "conditionReads" | "readsPrevious" | "hosts" | "cacheKey"
+  >;
+
+const EFFECT_KEYS = ["runs", "reads", "writes", "unclear"] as const;
 
 /** The filters and the cache key of a hook. One with an error is left out. */
 export async function compileFilters(valid: Partial<HookConfig>, event: EventSpec, check: Checker): Promise<Filters> {
@@ -15,13 +22,21 @@ export async function compileFilters(valid: Partial<HookConfig>, event: EventSpe
       ? undefined
       : (await import("./check-expression.js")).checkExpression(key, valid[key], event, check);
   const [condition, cacheKey] = [await fieldsOf("condition"), await fieldsOf("cacheKey")];
-  for (const key of ["files", "if"] as const) {
+  for (const key of ["files", "if", ...EFFECT_KEYS] as const) {
     if (valid[key] !== undefined && event.matches !== "tool_name")
       check.warn(key, `${key} never matches on ${event.name}, which has no tool. Remove it.`);
   }
   if (event.matches === "tool_name") checkToolFilters(valid, check);
   const badRule = valid.if !== undefined && !parseRule(valid.if);
+  const conditionReads = [...(condition ?? [])].filter((field) => /^(git$|env(\.|$))/.test(field));
+  const hasEffectFilter = EFFECT_KEYS.some((key) => valid[key] !== undefined);
+  // A fixed answer and a built-in guard are given no payload.
+  const isShown =
+    isOn(valid.effects) || (hasEffectFilter && !valid.answer && !valid.guard) || condition?.has("effects");
   return {
+    ...compileEffectFilters(valid, check),
+    effects: (event.matches === "tool_name" && isShown) || undefined,
+    conditionReads: conditionReads.length > 0 ? conditionReads : undefined,
     matcher: matcherOf(valid.matcher?.trim(), event, check),
     files: valid.files === undefined ? undefined : [valid.files].flat().map((glob) => glob.trim()),
     if: badRule

@@ -87,6 +87,7 @@ export async function compileHook(
 
 /** Reads the keys before validation, so that a typo in the key that makes a hook critical does not lift the guard. */
 export function meansCritical(given: JsonObject): boolean {
+  if ("guard" in given && !["critical", "fallback", "onFailure"].some((key) => key in given)) return true;
   return Object.entries(given).some(([written, value]) => {
     const key = meantKey(written, ["critical", "fallback", "onFailure"]);
     if (key === "critical") return value !== false && value !== "false";
@@ -118,7 +119,7 @@ function checkCombination(spec: HookSpec, valid: Partial<HookConfig>, event: Eve
     else if ((valid.fallback ?? "error") !== "error")
       check.error("fallback", `is critical, which contradicts fallback: ${valid.fallback}. Remove one of the two.`);
   }
-  if (spec.output === "check" && ["http", "mcp", "module"].includes(spec.action.kind))
+  if (spec.output === "check" && ["http", "mcp", "module", "guard"].includes(spec.action.kind))
     check.error("output", "output: check reads an exit code, which only a command has. Remove it.");
   if (!isCacheable(event) && (spec.cacheTtlMs || spec.fallback === "last-good")) {
     check.warn(

@@ -25,7 +25,7 @@ import { formatProblem } from "../problem.js";
 import { JsonText } from "./json-text.js";
 import { CONFIG_HEADER, copySchemas } from "./schemas.js";
 import { nested } from "./splice.js";
-import { appendToYaml } from "./yaml-text.js";
+import { appendToYaml, replaceInYaml } from "./yaml-text.js";
 
 /** The config that a command writes to. */
 export interface ConfigTarget {
@@ -60,7 +60,7 @@ export async function withHooks(file: string, additions: Additions): Promise<str
   if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
   let { text } = read;
   const isJson = isJsonConfig(file, text);
-  const top = basename(file) === "package.json" ? ["hookrun", "hooks"] : ["hooks"];
+  const top = topOf(file);
   for (const [event, entries] of Object.entries(additions).filter(([, { length }]) => length > 0)) {
     const { data, hooks } = await dataOf(file, text);
     const key = Object.keys(hooks).findLast((name) => eventKey(name) === eventKey(event)) ?? event;
@@ -78,6 +78,39 @@ export async function withHooks(file: string, additions: Additions): Promise<str
   }
   return text;
 }
+
+/** The text that a config would have with some hooks replaced, or undefined if `replace` gives nothing for any. */
+export async function withHooksReplaced(
+  file: string,
+  replace: (hook: JsonObject) => JsonObject | undefined,
+): Promise<string | undefined> {
+  const read = existsSync(file) ? readTextFile(file) : { text: "" };
+  if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
+  let { text } = read;
+  const visit = (value: unknown, path: (string | number)[]): unknown => {
+    if (Array.isArray(value)) return value.map((item, index) => visit(item, [...path, index]));
+    if (!isObject(value)) return value;
+    const replacement = replace(value);
+    if (!replacement)
+      return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, visit(inner, [...path, key])]));
+    const json = isJsonConfig(file, text) ? new JsonText(file, text, "json5") : undefined;
+    json?.replace(path, replacement);
+    text = json?.text ?? replaceInYaml(text, path, replacement);
+    return replacement;
+  };
+  const { data, hooks } = await dataOf(file, text);
+  const wanted = visit(hooks, topOf(file));
+  if (isDeepStrictEqual(wanted, hooks)) return undefined;
+  const result = await parseConfig(file, text);
+  if ("problem" in result || !isDeepStrictEqual(result.data, { ...data, hooks: wanted }))
+    throw new HookrunError(
+      "config",
+      `${file}  cannot be edited without changing something else in it. Edit it yourself.`,
+    );
+  return text;
+}
+
+const topOf = (file: string): string[] => (basename(file) === "package.json" ? ["hookrun", "hooks"] : ["hooks"]);
 
 /** Appends to the list at a path of a JSON5 text. What is missing is made, and a lone value becomes a list. */
 function appendToJson(file: string, text: string, path: readonly string[], items: readonly unknown[]): string {

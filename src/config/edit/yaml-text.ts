@@ -1,5 +1,5 @@
 import { dump } from "js-yaml";
-import { BEFORE_CONTENT, entryIn, parseYamlTree, skip, type YamlNode } from "../parse/yaml-tree.js";
+import { BEFORE_CONTENT, entryIn, itemIn, parseYamlTree, skip, type YamlNode } from "../parse/yaml-tree.js";
 import { lineStart, nested, splice } from "./splice.js";
 
 /** A value as YAML in block style, with no long line folded and no anchors made up. */
@@ -30,6 +30,21 @@ export function appendToYaml(text: string, path: readonly string[], items: reado
     node = value;
   }
   return addTo(text, node, items);
+}
+
+/** Replaces the value at a path of a YAML text. A path through an alias is left unchanged. */
+export function replaceInYaml(text: string, path: readonly (string | number)[], value: unknown): string {
+  let node = parseYamlTree(text);
+  for (const step of path)
+    node = node && (typeof step === "number" ? itemIn(node, step) : entryIn(text, node, step)?.value);
+  if (!node) return text;
+  const indent = `\n${" ".repeat(columnOf(text, node.start))}`;
+  return splice(
+    text,
+    node.start,
+    node.end,
+    node.isFlow ? inFlow(value) : printYaml(value).trimEnd().replaceAll("\n", indent),
+  );
 }
 
 const inFlow = (value: unknown): string => printYaml(value, 0).trim();

@@ -66,7 +66,7 @@ export function entryIn(text: string, mapping: YamlNode, name: string): { key: Y
 }
 
 /** js-yaml reports no node for an empty item, so an item is found by counting those before it that have a value. */
-function itemIn({ kind, value, children }: YamlNode, index: number): YamlNode | undefined {
+export function itemIn({ kind, value, children }: YamlNode, index: number): YamlNode | undefined {
   if (kind !== "sequence" || !Array.isArray(value)) return undefined;
   if (children.length === value.length) return children[index];
   const before = value.slice(0, index).filter((item) => item !== null).length;

@@ -30,6 +30,7 @@ export function approve(store: Store, { layer, scripts }: Approval, always: bool
     return {
       always: always || (record?.always ?? false),
       versions: [...new Set([...(record?.versions ?? []), ...(version ? [version.compiled.digest] : [])])],
+      searched: [...new Set([...(record?.searched ?? []), ...(version ? [version.compiled.digest] : [])])],
       latest: version && { file: relative(layer.root, version.file), text: version.text },
       scripts: Object.fromEntries(known),
       plugins: [

@@ -7,6 +7,8 @@ export interface TrustRecord {
   always: boolean;
   /** The digest of every approved version of the config. */
   versions: string[];
+  /** The versions whose scripts are all in `scripts`. One approved by the first release may lack some. */
+  searched?: string[];
   /** The version approved last. Absent if the workspace had only rules. */
   latest?: { file: string; text: string };
   /** The SHA-256 of every approved version of each script. */

@@ -32,7 +32,7 @@ export async function supervise(job: SupervisorJob, env: Env, signal: Signal): P
       // Hooks on any other event have passed their filters in the call that handed them over.
       const ruledOut =
         event.name === "hook-timeout"
-          ? (filterByMatcher(hook, payload, call) ?? (await filterByContent(hook, payload, call)))
+          ? (filterByMatcher(hook, payload, call) ?? (await filterByContent(hook, payload, call)).ruledOut)
           : undefined;
       const full = () => skipped(hook, `${LIMITS.backgroundHooks} background hooks are running already`);
       return ruledOut ?? (await withSlot(store, hook.timeoutMs, () => run(hook, payload))) ?? full();

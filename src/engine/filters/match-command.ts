@@ -1,56 +1,89 @@
-import { basename } from "node:path";
-import { wildcard } from "../../config/patterns.js";
-import { SHELLS, simpleCommands } from "../../shell/simple-commands.js";
+import { alwaysAllows, type Hook } from "../../protocol/hook.js";
+import type { Payload } from "../../protocol/payload.js";
+import { plainCommands } from "../../shell/outline.js";
+import { changesSettings, CommandPattern, fitsWildcard, isExcused, sortedArguments } from "../../shell/pattern.js";
+import type { Command, Reading } from "../../shell/reading.js";
+import { useOf } from "../../shell/tools.js";
+import { shown } from "../../shell/word.js";
 
-/** A longer command is not parsed: `runsAny` takes it to match, and `runsOnly` takes it not to. */
-const MAX_CHARS = 100_000;
-const MAX_DEPTH = 3;
-/** How many words after a wrapper may be its own options. */
-const MAX_OPTIONS = 12;
-const WRAPPERS = ["sudo", "doas", "env", "timeout", "nice", "nohup", "stdbuf", "xargs", "command", "exec", "eval"];
-const SUBSTITUTION = /\$\(|`/;
-/** A run of words that holds no substitution, no separator and no redirection other than `2>&1`. */
-const PLAIN_WORDS = /(?:2>&1(?![^\s;&|])|[\p{L}\w \t./:=@%+,^~*?-]|'[^']*'|"[^"`$\\]*")+/gu;
-
-/**
- * Whether a shell text runs any command that matches the pattern. Returns undefined if no visible command does, but the
- * text has a substitution that could produce one.
- */
-export function runsAny(pattern: string, text: string): boolean | undefined {
-  if (text.length > MAX_CHARS || [text.trim(), ...commandsIn(text, 0)].some(fitting(pattern))) return true;
-  return SUBSTITUTION.test(text) ? undefined : false;
+/** The `runs` filter. A hook that always allows needs every command to match, and any other hook just one. */
+export function matchesRuns(sources: readonly string[], reading: Reading, hook: Hook, payload: Payload): boolean {
+  const compile = (source: string) => new CommandPattern(source, payload.context.user.home);
+  const given = sources.filter((source) => !source.startsWith("!"));
+  const wanted = (given.length > 0 ? given : ["*"]).map(compile);
+  const excepted = sources.flatMap((source) => (source.startsWith("!") ? compile(source.slice(1)) : []));
+  if (!alwaysAllows(hook)) {
+    const isWanted = (command: Command) => wanted.some((pattern) => pattern.matches(command, "inOrder"));
+    return reading.commands.some((command) => isWanted(command) && !isExcused(command, excepted));
+  }
+  const isApproved = (command: Command): boolean =>
+    wanted.some(
+      (pattern) =>
+        (pattern.matches(command, "exact") && pattern.coversPathOf(command)) ||
+        (command.parent !== undefined &&
+          pattern.spellsOut(command.program) &&
+          pattern.matches(command.parent, "exact")),
+    ) && !changesSettings(command);
+  return (
+    textsBeyondDoubt(reading, payload) !== undefined &&
+    hasOnlyApprovedRedirections(reading, hook) &&
+    ownCommands(reading).every(isApproved) &&
+    !reading.commands.some((command) => excepted.some((pattern) => pattern.matches(command, "inOrder")))
+  );
 }
 
-/** Whether a shell text holds only commands that match the pattern, with no substitution or file redirection. */
-export function runsOnly(pattern: string, text: string): boolean {
-  if (text.length > MAX_CHARS || /[^&|;\n]/.test(text.replace(PLAIN_WORDS, ""))) return false;
-  const commands = (text.match(PLAIN_WORDS) ?? []).map((command) => command.trim()).filter(Boolean);
-  return commands.length > 0 && commands.every(fitting(pattern));
+/** The pattern of a rule such as `Bash(git push *)`, in which `*` stands for any text. */
+export function matchesCommandRule(pattern: string, reading: Reading, hook: Hook, payload: Payload): boolean {
+  if (alwaysAllows(hook)) {
+    const fits = fitting([pattern]);
+    // The rule's author has approved a wrapper with whatever the pattern lets follow it.
+    const isApproved = ({ parent, program, args }: Command) =>
+      !parent ||
+      sortedArguments(parent).row?.wraps ||
+      (parent.args.includes(program) && pattern.includes(program)) ||
+      fits([program, ...args].join(" "));
+    return (
+      (textsBeyondDoubt(reading, payload)?.every(fits) ?? false) &&
+      hasOnlyApprovedRedirections(reading, hook) &&
+      ownCommands(reading).every(isApproved)
+    );
+  }
+  const { home } = payload.context.user;
+  const asExpanded = pattern.replace(/["']/g, "").replace(/(?<!\S)(~|\$HOME|\$\{HOME\})(?![\w])/g, () => home);
+  const fits = fitting([pattern, asExpanded]);
+  if (fits(useOf(payload).shell?.trim() ?? "") || reading.commands.flatMap(spellingsOf).some(fits)) return true;
+  // A hook that is more than a fixed answer can look at the command itself.
+  return hook.action.kind !== "answer" && reading.unclear.some(({ about }) => about !== "path");
 }
 
-function fitting(pattern: string): (command: string) => boolean {
+/** The commands of the call itself. Approving a script approves what it does. */
+export const ownCommands = ({ commands }: Reading): Command[] => commands.filter(({ script }) => !script);
+
+/** The text of each command of a call in which nothing is unclear or hidden, and otherwise undefined. */
+export function textsBeyondDoubt({ unclear, commands }: Reading, payload: Payload): string[] | undefined {
+  const { shell, words } = useOf(payload);
+  if (unclear.some(({ about }) => about !== "script") || commands.length === 0) return undefined;
+  return shell === undefined ? words && [words.join(" ")] : plainCommands(shell);
+}
+
+/** A redirection is no part of a command's pattern, so it needs the hook's `reads` or `writes`. */
+const hasOnlyApprovedRedirections = ({ accesses }: Reading, hook: Hook): boolean =>
+  accesses.every(
+    ({ redirection, by, kind }) => !redirection || by?.script || (kind === "read" ? hook.reads : hook.writes),
+  );
+
+function fitting(patterns: readonly string[]): (command: string) => boolean {
   // `git *` and the older `git:*` also match `git` alone.
-  const patterns = /[ :]\*$/.test(pattern) ? [pattern.slice(0, -2), `${pattern.slice(0, -2)} *`] : [pattern];
-  const expressions = patterns.map(wildcard);
-  return (command) => expressions.some((expression) => expression.test(command));
+  const all = patterns.flatMap((each) => (/[ :]\*$/.test(each) ? [each.slice(0, -2), `${each.slice(0, -2)} *`] : each));
+  return (command) => all.some((each) => fitsWildcard(each, command));
 }
 
-/** Each command of a chain, with those inside substitutions, behind wrappers and in `sh -c`. */
-function commandsIn(text: string, depth: number): string[] {
-  const outer = text.replace(/\$\([^()]*\)|`[^`]*`/g, "_");
-  const sources = new Set([outer, ...text.split(SUBSTITUTION).slice(1)]);
-  return [...sources]
-    .flatMap(simpleCommands)
-    .flatMap(unwrapped)
-    .flatMap(([program = "", ...args]) => {
-      const code = SHELLS.includes(basename(program))
-        ? args.find((_, at) => /^-\w*c$/.test(args[at - 1] ?? ""))
-        : undefined;
-      const inner = code !== undefined && depth < MAX_DEPTH ? commandsIn(code, depth + 1) : [];
-      return [[program, ...args].join(" "), [basename(program), ...args].join(" "), ...inner];
-    });
+/** A command as it was written, by its base name, and without the options before its subcommand. */
+function spellingsOf(command: Command): string[] {
+  const { written, program, args } = command;
+  const { operands, programRow } = sortedArguments(command);
+  const last = operands.findIndex(({ mayBeValue }) => !mayBeValue);
+  const subcommands = programRow?.filesOnly ? [] : operands.slice(0, last === -1 ? 4 : Math.min(last + 1, 4));
+  const fromSubcommand = subcommands.map(({ at }) => [program, ...args.slice(at)]);
+  return [[written, ...args], [program, ...args], ...fromSubcommand].map((words) => shown(words.join(" ")));
 }
-
-/** A wrapper's options are not known, so its command may start at any word. */
-const unwrapped = (words: string[]): string[][] =>
-  WRAPPERS.includes(basename(words[0] ?? "")) ? words.slice(0, MAX_OPTIONS).map((_, at) => words.slice(at)) : [words];

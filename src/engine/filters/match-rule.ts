@@ -1,11 +1,13 @@
-import { isObject, textOf } from "../../base/json.js";
+import { isObject } from "../../base/json.js";
 import { parseRule, wildcard } from "../../config/patterns.js";
 import { globsOfRule } from "../../paths/gitignore.js";
-import { alwaysAllows, type Hook } from "../../protocol/hook.js";
+import { PastLimit } from "../../protocol/errors.js";
+import { alwaysAllows, isCritical, type Hook } from "../../protocol/hook.js";
 import { filePathOf, type Payload } from "../../protocol/payload.js";
-import { runsAny, runsOnly } from "./match-command.js";
+import { useOf } from "../../shell/tools.js";
+import type { Call } from "../call.js";
 import { matchesDomain } from "./match-domain.js";
-import { matchesFiles } from "./match-files.js";
+import { withTimeLimit } from "./time-limit.js";
 
 const EDITORS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 
@@ -13,23 +15,39 @@ const EDITORS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
  * Whether a tool call matches a Claude Code permission rule. In doubt, a hook that can inspect the call itself matches,
  * and a hook that always allows does not.
  */
-export function matchesRule(rule: string, hook: Hook, payload: Payload): boolean {
+export async function matchesRule(rule: string, hook: Hook, payload: Payload, call: Call): Promise<boolean> {
   const { tool, pattern } = parseRule(rule) ?? { tool: "" };
   const name = payload.tool_name ?? "";
+  // A denial of a command holds for every tool that runs one, such as Monitor.
+  const runsShell = name === "Bash" || (tool === "Bash" && !alwaysAllows(hook) && useOf(payload).shell !== undefined);
   const sameTool =
     wildcard(tool).test(name) ||
     (tool.startsWith("mcp__") && name.startsWith(`${tool}__`)) ||
-    (tool === "Edit" && EDITORS.includes(name));
+    (tool === "Edit" && EDITORS.includes(name)) ||
+    (tool === "Bash" && runsShell);
   if (!sameTool || !pattern || pattern === "*") return sameTool;
-  const input = isObject(payload.tool_input) ? payload.tool_input : {};
-  if (name === "Bash") {
-    const command = textOf(input.command) ?? "";
-    if (alwaysAllows(hook)) return runsOnly(pattern, command);
-    return runsAny(pattern, command) ?? hook.action.kind !== "answer";
+  if (runsShell) return matchesCommand(pattern, hook, payload, call);
+  if (filePathOf(payload) !== undefined) {
+    const { matchesFiles } = await import("./match-files.js");
+    return withTimeLimit(hook, call, () => matchesFiles(globsOfRule(pattern), hook, payload));
   }
-  if (filePathOf(payload) !== undefined) return matchesFiles(globsOfRule(pattern), hook, payload);
+  const { url, subagent_type: agent } = isObject(payload.tool_input) ? payload.tool_input : {};
   const domain = /^domain:(.*)/.exec(pattern)?.[1];
-  if (domain !== undefined && typeof input.url === "string" && URL.canParse(input.url))
-    return matchesDomain(domain, new URL(input.url));
-  return typeof input.subagent_type === "string" ? wildcard(pattern).test(input.subagent_type) : !alwaysAllows(hook);
+  return withTimeLimit(hook, call, () => {
+    if (domain !== undefined && typeof url === "string" && URL.canParse(url))
+      return matchesDomain(domain, new URL(url));
+    return typeof agent === "string" ? wildcard(pattern).test(agent) : !alwaysAllows(hook);
+  });
+}
+
+async function matchesCommand(pattern: string, hook: Hook, payload: Payload, call: Call): Promise<boolean> {
+  const [{ readingOf }, { matchesCommandRule }] = [await import("./reading.js"), await import("./match-command.js")];
+  try {
+    const reading = readingOf(payload, hook, call);
+    return withTimeLimit(hook, call, () => matchesCommandRule(pattern, reading, hook, payload), hook.timeoutMs);
+  } catch (error) {
+    // A command past a limit is one more doubt, except that it is a failure of a critical hook.
+    if (error instanceof PastLimit && !isCritical(hook)) return !alwaysAllows(hook);
+    throw error;
+  }
 }

@@ -1,8 +1,9 @@
 import { codeOf, messageOf } from "../../base/errors.js";
 import { textOf } from "../../base/json.js";
 import { namesIn } from "../../config/patterns.js";
+import { PastLimit } from "../../protocol/errors.js";
 import type { Hook } from "../../protocol/hook.js";
-import { failed, filtered, type Outcome } from "../../protocol/outcome.js";
+import { failed, filtered, type AttemptResult, type Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
 import type { Call } from "../call.js";
 import { outcomeOf } from "../outcome/from-result.js";
@@ -24,37 +25,91 @@ export function filterByMatcher(hook: Hook, payload: Payload, call: Call): Outco
   }
 }
 
-/** The outcome of a hook that its other filters rule out, given the payload as it stands at the hook's turn. */
-export async function filterByContent(hook: Hook, payload: Payload, call: Call): Promise<Outcome | undefined> {
-  let key = "files";
-  try {
-    const { files, if: rule, condition } = hook;
-    if (files) {
-      const { matchesFiles } = await import("./match-files.js");
-      if (!withTimeLimit(hook, call, () => matchesFiles(files, hook, payload)))
-        return filtered(hook, "files does not match");
-    }
-    key = "if";
-    if (rule !== undefined) {
-      const { matchesRule } = await import("./match-rule.js");
-      if (!withTimeLimit(hook, call, () => matchesRule(rule, hook, payload)))
-        return filtered(hook, `if ${rule} does not match`);
-    }
-    key = "condition";
-    if (condition === undefined) return undefined;
+/** Says why a hook is ruled out, or nothing if it passes. Each loads its own code, so a call pays only for those it has. */
+type Filter = (hook: Hook, payload: Payload, call: Call) => Promise<string | false>;
+
+const accessFilter =
+  (key: "reads" | "writes"): Filter =>
+  async (hook, payload, call) => {
+    const reading = await read(hook, payload, call);
+    const { matchesAccesses } = await import("./match-accesses.js");
+    const matches = withTimeLimit(hook, call, () => matchesAccesses(key, reading, hook, payload), hook.timeoutMs);
+    return !matches && `${key} does not match`;
+  };
+
+/** In the order in which they are tried. */
+const FILTERS = {
+  async files(hook, payload, call) {
+    const { matchesFiles } = await import("./match-files.js");
+    return !withTimeLimit(hook, call, () => matchesFiles(hook.files ?? [], hook, payload)) && "files does not match";
+  },
+  async if(hook, payload, call) {
+    const { matchesRule } = await import("./match-rule.js");
+    return !(await matchesRule(hook.if ?? "", hook, payload, call)) && `if ${hook.if} does not match`;
+  },
+  async runs(hook, payload, call) {
+    // A guard takes the exceptions for itself, since it also judges tools that run no command.
+    const patterns = (hook.runs ?? []).filter((pattern) => hook.action.kind !== "guard" || !pattern.startsWith("!"));
+    if (patterns.length === 0) return false;
+    const reading = await read(hook, payload, call);
+    const { matchesRuns } = await import("./match-command.js");
+    const matches = withTimeLimit(hook, call, () => matchesRuns(patterns, reading, hook, payload), hook.timeoutMs);
+    return !matches && "runs does not match";
+  },
+  reads: accessFilter("reads"),
+  writes: accessFilter("writes"),
+  async unclear(hook, payload, call) {
+    const isUnclear = (await read(hook, payload, call)).unclear.length > 0;
+    return isUnclear !== hook.unclear && (isUnclear ? "something is unclear" : "nothing is unclear");
+  },
+  async condition(hook, payload, call) {
     const { evaluate } = await import("./expression.js");
-    const value = withTimeLimit(hook, call, () => evaluate(condition, payload));
-    if (value === undefined) return filtered(hook, "condition reads a field that this payload lacks");
+    const more = hook.conditionReads && (await import("./condition-fields.js")).conditionFields(hook, payload, call);
+    const value = withTimeLimit(hook, call, () => evaluate(hook.condition ?? "", { ...more, ...payload }));
+    if (value === undefined) return "condition reads a field that this payload lacks";
     if (typeof value !== "boolean") throw new Error("it gives neither true nor false");
-    return value ? undefined : filtered(hook, "condition is false");
+    return !value && "condition is false";
+  },
+} satisfies Partial<Record<keyof Hook, Filter>>;
+
+const read = async (hook: Hook, payload: Payload, call: Call) =>
+  (await import("./reading.js")).readingOf(payload, hook, call);
+
+/**
+ * Applies a hook's other filters to the payload as it stands at the hook's turn. Gives the outcome of a hook that they
+ * rule out, and otherwise the payload that the hook gets.
+ */
+export async function filterByContent(
+  hook: Hook,
+  given: Payload,
+  call: Call,
+): Promise<{ ruledOut?: Outcome; payload: Payload }> {
+  let payload = given;
+  let key = "effects";
+  try {
+    if (hook.effects) {
+      const { effectsOf, readingOf } = await import("./reading.js");
+      payload = { ...given, effects: effectsOf(readingOf(given, hook, call)) };
+    }
+    for (const [name, filter] of Object.entries(FILTERS)) {
+      key = name;
+      const reason = hook[name as keyof typeof FILTERS] !== undefined && (await filter(hook, payload, call));
+      if (reason) return { ruledOut: filtered(hook, reason), payload };
+    }
+    return { payload };
   } catch (error) {
-    return evaluationFailure(hook, key, error, call);
+    return { ruledOut: evaluationFailure(hook, key, error, call), payload };
   }
 }
 
+export const pastLimitFailure = ({ message }: PastLimit): AttemptResult =>
+  failed("oversized", `cannot judge a command that ${message}`);
+
 /** A CEL error may quote the payload, so its text goes to the user and only its code to the log. */
 export function evaluationFailure(hook: Hook, key: string, error: unknown, call: Call): Outcome {
+  if (error instanceof PastLimit) return outcomeOf(hook, pastLimitFailure(error), call);
   const summary = (error as { summary?: string }).summary;
   const why = summary ? codeOf(error)?.replaceAll("_", " ") : messageOf(error);
-  return outcomeOf(hook, failed("condition", `has a ${key} that cannot be evaluated (${why})`, summary), call);
+  const what = /^(matcher|condition|cacheKey)$/.test(key) ? key : `key "${key}"`;
+  return outcomeOf(hook, failed("condition", `has a ${what} that cannot be evaluated (${why})`, summary), call);
 }

@@ -16,15 +16,15 @@ const OVERTIME_MS = 250;
 const SLOT = Symbol.for("hookrun.bounded");
 let trampoline: Script | undefined;
 
-class TooSlow extends Error {}
+export class TooSlow extends Error {}
 
 /**
  * Runs a user's pattern or expression under a watchdog. A timer could not stop a regular expression that backtracks.
  */
-export function withTimeLimit<T>(hook: Hook, call: Call, work: () => T): T {
+export function withTimeLimit<T>(hook: Hook, call: Call, work: () => T, maxMs = MAX_MS): T {
   const left = timeLeft(hook.settings, call);
   if (left < -OVERTIME_MS) throw new TooSlow("the deadline has passed");
-  const timeout = Math.ceil(Math.max(MIN_MS, Math.min(MAX_MS, left)));
+  const timeout = Math.ceil(Math.max(MIN_MS, Math.min(maxMs, left)));
   trampoline ??= new Script('globalThis[Symbol.for("hookrun.bounded")]()');
   Reflect.set(globalThis, SLOT, work);
   try {

@@ -2,11 +2,14 @@ import { formatDuration } from "../../base/duration.js";
 import { messageOf } from "../../base/errors.js";
 import { AbortTrigger } from "../../base/signal.js";
 import { handle } from "../../handlers/index.js";
+import { PastLimit } from "../../protocol/errors.js";
 import type { Hook } from "../../protocol/hook.js";
 import { failed, type AttemptResult } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
 import type { Call } from "../call.js";
 import { deadlineOf, timeLeft } from "../deadline.js";
+import { pastLimitFailure } from "../filters/payload.js";
+import { TooSlow, withTimeLimit } from "../filters/time-limit.js";
 import { environmentOf } from "./environment.js";
 
 /** How long a handler gets to clean up after its signal, before the call goes on without it. */
@@ -53,10 +56,12 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
     input,
     env: environmentOf(hook, payload, call.env),
     signal,
+    reading: async () => (await import("../filters/reading.js")).readingOf(payload, hook, call),
+    withTimeLimit: <T>(work: () => T) => withTimeLimit(hook, call, work, hook.timeoutMs),
     inBackground: call.inBackground,
   };
   const tries = async (retries: number): Promise<AttemptResult> => {
-    const result = await handle(context).catch((error: unknown) => failed("crash", "threw an error", messageOf(error)));
+    const result = await handle(context).catch(failureOf);
     return result.failure && retries > 0 && !interruption ? tries(retries - 1) : result;
   };
   const result = await Promise.race([tries(hook.retries), abandoned]);
@@ -69,4 +74,10 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
     stderr: result.stderr,
     answer: result.answer?.decision === "deny" && result.exitCode === undefined ? result.answer : undefined,
   };
+}
+
+function failureOf(error: unknown): AttemptResult {
+  if (error instanceof PastLimit) return pastLimitFailure(error);
+  if (error instanceof TooSlow) return failed("timeout", `timed out: ${error.message}`);
+  return failed("crash", "threw an error", messageOf(error));
 }

@@ -35,5 +35,8 @@ function liveScheduler({ call, parts, timeoutHooks }: Selection): Scheduler {
 
 function dryRunScheduler(call: Call): Scheduler {
   const planned = (hook: Hook): Outcome => ({ hook, answer: {}, status: "planned" });
-  return { call, run: (hook) => Promise.resolve(planned(hook)), detach: planned };
+  const run = createRunner(call);
+  const answers = ({ action }: Hook) =>
+    call.request.answersInProcess && ["answer", "guard", "invalid"].includes(action.kind);
+  return { call, run: async (hook, payload) => (answers(hook) ? run(hook, payload) : planned(hook)), detach: planned };
 }

@@ -80,8 +80,8 @@ function runStep(
   return Promise.all(running);
 }
 
-async function filterAndStart(hook: Hook, payload: Payload, scheduler: Scheduler): Promise<Outcome> {
-  const ruledOut = await filterByContent(hook, payload, scheduler.call);
+async function filterAndStart(hook: Hook, given: Payload, scheduler: Scheduler): Promise<Outcome> {
+  const { ruledOut, payload } = await filterByContent(hook, given, scheduler.call);
   return (
     ruledOut ?? (hook.execution === "non-blocking" ? scheduler.detach(hook, payload) : scheduler.run(hook, payload))
   );

@@ -13,7 +13,11 @@ interface AddedFields {
  * The payload that hooks get: the caller's, with what hookrun fills in. A `previous` sent by the caller is dropped,
  * because hookrun sets that field.
  */
-export function completePayload({ previous, ...input }: InputPayload, call: Call, added: AddedFields): Payload {
+export function completePayload(
+  { previous, effects, ...input }: InputPayload,
+  call: Call,
+  added: AddedFields,
+): Payload {
   const { event, env, session } = call;
   const environment = {
     platform: process.platform,
@@ -23,6 +27,8 @@ export function completePayload({ previous, ...input }: InputPayload, call: Call
   };
   return {
     ...input,
+    // A field of this name that the caller sends reaches the hooks that do not ask for hookrun's.
+    ...(effects !== undefined && { effects: effects as Payload["effects"] }),
     version: 1,
     event: event.name,
     hook_event_name: event.claudeName ?? event.name,

@@ -7,8 +7,12 @@ const AWS_PASSING = /^delete-(message(-batch)?|tags|object-tagging|bucket-taggin
 
 /** gcloud and az put the verb after any number of groups. */
 function hasDeletingVerb({ words }: JudgedCommand): boolean {
-  const verb = words.find((word) => /^(delete(-batch)?|destroy|purge|list|describe|show|create|update|deploy|help|read|get.*|set)$/.test(word));
-  return /^(delete|destroy|purge)/.test(verb ?? "") && !/^(config|configure|extension|components)$/.test(words[0] ?? "");
+  const verb = words.find((word) =>
+    /^(delete(-batch)?|destroy|purge|list|describe|show|create|update|deploy|help|read|get.*|set)$/.test(word),
+  );
+  return (
+    /^(delete|destroy|purge)/.test(verb ?? "") && !/^(config|configure|extension|components)$/.test(words[0] ?? "")
+  );
 }
 
 const removesNamedObjects = ({ words, sorted }: JudgedCommand): boolean =>
@@ -28,7 +32,10 @@ export const CLOUD_RULES: readonly Rule[] = [
       "sam|amplify delete",
       "azd down",
     ],
-    examples: { match: ["terraform -chdir=a destroy", "pulumi down -y"], pass: ["terraform plan -destroy", "terraform apply"] },
+    examples: {
+      match: ["terraform -chdir=a destroy", "pulumi down -y"],
+      pass: ["terraform plan -destroy", "terraform apply"],
+    },
   },
   {
     id: "infrastructure-state",

@@ -8,7 +8,7 @@ const PASSING = /^(po|pods?|jobs?)(\/|$)/;
 
 function deletesLasting({ sorted, words }: JudgedCommand): boolean {
   const kind = words[words.indexOf("delete") + 1] ?? "";
-  return !PASSING.test(kind) || sorted.has("--all -A --all-namespaces");
+  return !PASSING.test(kind) || sorted.has("--all -A --all-namespaces -l --selector");
 }
 
 export const CONTAINER_RULES: readonly Rule[] = [
@@ -36,7 +36,8 @@ export const CONTAINER_RULES: readonly Rule[] = [
   },
   {
     id: "container-remove-all",
-    reason: "this would remove every container or image on this machine. Remove this project's by name, or by a filter.",
+    reason:
+      "this would remove every container or image on this machine. Remove this project's by name, or by a filter.",
     runs: [`${ENGINES} rm|rmi`, `${ENGINES} container|image rm`],
     when: (command, { reading }) =>
       !command.words.every(isKnown) &&
@@ -45,7 +46,9 @@ export const CONTAINER_RULES: readonly Rule[] = [
           other.isCaptured &&
           other.program === command.program &&
           /^(ps|images|(container|image) (ls|list)) /.test(other.args.join(" ")) &&
-          other.args.slice(/^(ps|images)$/.test(other.args[0] ?? "") ? 1 : 2).every((arg) => /^(-[aq]+|--all|--quiet)$/.test(arg)),
+          other.args
+            .slice(/^(ps|images)$/.test(other.args[0] ?? "") ? 1 : 2)
+            .every((arg) => /^(-[aq]+|--all|--quiet)$/.test(arg)),
       ),
     examples: { match: ["docker rm -f $(docker ps -aq)"], pass: ["docker rm $(docker ps -qf name=test)"] },
   },

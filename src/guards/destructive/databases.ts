@@ -3,7 +3,14 @@ import type { JudgedCommand, Rule } from "../rule.js";
 const SQL_CLIENTS =
   "psql|pgcli|mysql|mariadb|mycli|sqlite3|sqlite|litecli|duckdb|sqlcmd|sqlplus|clickhouse|clickhouse-client|cqlsh|" +
   "cockroach|snowsql|usql|trino";
-const SQL_RUNNERS = [SQL_CLIENTS, "bq query", "wrangler d1 execute", "prisma db execute", "heroku pg:psql", "turso db shell"];
+const SQL_RUNNERS = [
+  SQL_CLIENTS,
+  "bq query",
+  "wrangler d1 execute",
+  "prisma db execute",
+  "heroku pg:psql",
+  "turso db shell",
+];
 
 /** What a client is given to run: its operands, the values of its options, and its input. */
 const textsOf = ({ sorted, words, input = "" }: JudgedCommand): string[] => [
@@ -35,7 +42,11 @@ export const DATABASE_RULES: readonly Rule[] = [
     runs: SQL_RUNNERS,
     when: (command) => statementsOf(command).some((statement) => DROPS.test(statement)),
     examples: {
-      match: ["psql -c 'DROP DATABASE app'", "echo 'truncate users;' | mysql app", "docker exec db psql -c 'drop table a'"],
+      match: [
+        "psql -c 'DROP DATABASE app'",
+        "echo 'truncate users;' | mysql app",
+        "docker exec db psql -c 'drop table a'",
+      ],
       pass: ["psql -c \"select 'drop table a'\"", "psql -c 'drop index a'"],
     },
   },
@@ -43,13 +54,20 @@ export const DATABASE_RULES: readonly Rule[] = [
     id: "sql-all-rows",
     reason: "{} would delete or overwrite every row of a table. Add a WHERE clause.",
     runs: SQL_RUNNERS,
-    when: (command) => statementsOf(command).some((statement) => CHANGES_ROWS.test(statement) && !SOME_ROWS.test(statement)),
+    when: (command) =>
+      statementsOf(command).some((statement) => CHANGES_ROWS.test(statement) && !SOME_ROWS.test(statement)),
     examples: { match: ["sqlite3 a.db 'DELETE FROM users'"], pass: ["sqlite3 a.db 'DELETE FROM users WHERE id = 1'"] },
   },
   {
     id: "database-drop",
     reason: "{} would drop a database or replace all that it holds. Ask the user to run it.",
-    runs: ["dropdb|pg_dropcluster", "mysqladmin|mariadb-admin drop", "mongorestore --drop", "pg_restore -c|--clean", "turso db destroy"],
+    runs: [
+      "dropdb|pg_dropcluster",
+      "mysqladmin|mariadb-admin drop",
+      "mongorestore --drop",
+      "pg_restore -c|--clean",
+      "turso db destroy",
+    ],
     when: ({ sorted }) => !sorted.has("--version"),
     examples: { match: ["dropdb app", "mysqladmin -u root drop app"], pass: ["createdb app"] },
   },
@@ -64,7 +82,8 @@ export const DATABASE_RULES: readonly Rule[] = [
     id: "mongo-drop",
     reason: "this would drop or empty a collection or a database. Give deleteMany a filter, or ask the user.",
     runs: ["mongo|mongosh"],
-    when: (command) => textsOf(command).some((text) => /\.(dropDatabase\(|drop\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/.test(text)),
+    when: (command) =>
+      textsOf(command).some((text) => /\.(dropDatabase\(|drop\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/.test(text)),
     examples: { match: ["mongosh --eval 'db.a.deleteMany({})'"], pass: ["mongosh --eval 'db.a.deleteMany({ b: 1 })'"] },
   },
   {
@@ -85,20 +104,25 @@ export const DATABASE_RULES: readonly Rule[] = [
       "mvn|mvnw|gradle|gradlew flyway:clean|flywayClean|liquibase:dropAll",
       "liquibase dropAll|drop-all",
       "dbmate|migrate drop",
-      "goose reset",
+      "goose",
       "sqlx|diesel database|db drop|reset",
       "dotnet ef database drop",
       "atlas schema clean",
     ],
     when: ({ program, words }) => !TASK_RUNNERS.test(program) || words.some((word) => RESET_TASK.test(word)),
     examples: {
-      match: ["npx prisma migrate reset", "bundle exec rails db:drop", "python manage.py flush", "php artisan migrate:fresh"],
+      match: [
+        "npx prisma migrate reset",
+        "bundle exec rails db:drop",
+        "python manage.py flush",
+        "php artisan migrate:fresh",
+      ],
       pass: ["npx prisma migrate dev", "rails db:migrate", "alembic downgrade -1"],
     },
   },
 ];
 
 /** These take any number of tasks, so a reset may be any operand. */
-const TASK_RUNNERS = /^(rails|rake|sequelize(-cli)?|typeorm.*|mikro-orm|artisan|console|mix|ace)$/;
+const TASK_RUNNERS = /^(rails|rake|sequelize(-cli)?|typeorm.*|mikro-orm|artisan|console|mix|ace|goose)$/;
 const RESET_TASK =
-  /^(db:(drop|reset|purge|wipe|truncate_all|schema:load|seed:replant|migrate:(reset|undo:all))(:\w+)?|migrat(e|ion):(fresh|reset|refresh)|(doctrine:)?(schema|database):(drop|fresh)|ecto\.(drop|reset))$/;
+  /^(reset|db:(drop|reset|purge|wipe|truncate_all|schema:load|seed:replant|migrate:(reset|undo:all))(:\w+)?|migrat(e|ion):(fresh|reset|refresh)|(doctrine:)?(schema|database):(drop|fresh)|ecto\.(drop|reset))$/;

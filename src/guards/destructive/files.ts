@@ -11,8 +11,10 @@ const SYSTEM_FOLDER = /^\/([^/]*|(usr|var|System)\/(s?bin|lib(64)?|local|share|i
 const SYSTEM_FILE = /^\/(etc\/(passwd|shadow|group|sudoers|fstab)|boot\/.+|(usr\/)?s?bin\/[^/]+|proc\/sysrq-trigger)$/;
 const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|var\/folders|dev\/shm)\/[^/]+/;
 const CACHE = /^\/var\/(lib\/apt\/lists|cache\/(apt|apk|yum|dnf))(\/|$)/;
-const HOME_CACHE = /^\/(\.cache\/.|Library\/Caches\/.|\.npm\/_|\.gradle\/caches|Library\/Developer\/Xcode\/DerivedData)/;
-const BUILD_OUTPUT = /\/(node_modules|dist|build|target|out|coverage|__pycache__|\.(next|venv|cache|turbo|pytest_cache))$/;
+const HOME_CACHE =
+  /^\/(\.cache\/.|Library\/Caches\/.|\.npm\/_|\.gradle\/caches|Library\/Developer\/Xcode\/DerivedData)/;
+const BUILD_OUTPUT =
+  /\/(node_modules|dist|build|target|out|coverage|__pycache__|\.(next|venv|cache|turbo|pytest_cache))$/;
 
 /** Programs that take files away and lose none. */
 const KEEPS_FILES = /^(mv|gmv|git|trash|trash-put|gzip|bzip2|xz|tar|zip)$/;
@@ -75,7 +77,10 @@ export const FILE_RULES: readonly Rule[] = [
       access.kind === "delete" &&
       /\/\.git(\/(objects(\/pack)?|refs(\/heads)?|logs|HEAD|packed-refs))?$/.test(treeOf(access) ?? access.path) &&
       !isTemporary(access.path, scene),
-    examples: { match: ["rm -rf .git", "rm -r .git/objects/*"], pass: ["rm .git/index.lock", "rm -rf /tmp/clone/.git"] },
+    examples: {
+      match: ["rm -rf .git", "rm -r .git/objects/*"],
+      pass: ["rm .git/index.lock", "rm -rf /tmp/clone/.git"],
+    },
   },
   {
     id: "delete-unknown",
@@ -98,9 +103,12 @@ export const FILE_RULES: readonly Rule[] = [
     id: "delete-outside",
     reason: `{} is outside the project and the temporary folders, so it may not be deleted. ${ASK}`,
     file: deletes((tree, scene, access) => {
-      if (firstUnknown(tree) === 0 || isInProject(tree, scene) || isTemporary(tree, scene) || isCache(tree, scene)) return false;
+      if (firstUnknown(tree) === 0 || isInProject(tree, scene) || isTemporary(tree, scene) || isCache(tree, scene))
+        return false;
       // Moving a folder and mirroring into one are ordinary, except with the system's own.
-      return (losesFiles(access) && access.by?.program !== "rsync") || (access.tree === true && SYSTEM_FOLDER.test(tree));
+      return (
+        (losesFiles(access) && access.by?.program !== "rsync") || (access.tree === true && SYSTEM_FOLDER.test(tree))
+      );
     }),
     examples: {
       match: ["rm -rf ~/Documents", "cd /etc && rm -r nginx", "find / -name '*.log' -delete", "mv /etc /tmp/x"],
@@ -113,7 +121,8 @@ export const FILE_RULES: readonly Rule[] = [
     file(access, { home }) {
       const tree = access.remote && access.kind === "delete" && losesFiles(access) ? treeOf(access) : undefined;
       if (tree === undefined || CACHE.test(tree) || TEMPORARY.test(tree) || BUILD_OUTPUT.test(tree)) return false;
-      if (access.by?.parent?.program === "ssh") return tree.startsWith("/") && (tree.split("/").length <= 4 || /^\/var\/lib\//.test(tree));
+      if (access.by?.parent?.program === "ssh")
+        return tree.startsWith("/") && (tree.split("/").length <= 4 || /^\/var\/lib\//.test(tree));
       return SYSTEM_FOLDER.test(tree) || tree === home || /^\/var\/lib\//.test(tree);
     },
     examples: {
@@ -125,14 +134,19 @@ export const FILE_RULES: readonly Rule[] = [
     id: "system-files",
     reason: `changing {} can leave the machine unusable. ${ASK}`,
     file: ({ kind, path, remote }) => (kind === "write" || kind === "delete") && !remote && SYSTEM_FILE.test(path),
-    examples: { match: ["echo > /etc/passwd", "sudo rm /boot/vmlinuz"], pass: ["cat /etc/passwd", "cp a /usr/local/bin/"] },
+    examples: {
+      match: ["echo > /etc/passwd", "sudo rm /boot/vmlinuz"],
+      pass: ["cat /etc/passwd", "cp a /usr/local/bin/"],
+    },
   },
   {
     id: "recursive-permissions",
     reason: "this would change the mode or owner of all of {}. Name the files that need it.",
     file(access, scene) {
       const tree = access.metadata && access.tree && !access.remote ? treeOf(access) : undefined;
-      return tree !== undefined && !isInProject(tree, scene) && (SYSTEM_FOLDER.test(tree) || isWithin(tree, scene.home));
+      return (
+        tree !== undefined && !isInProject(tree, scene) && (SYSTEM_FOLDER.test(tree) || isWithin(tree, scene.home))
+      );
     },
     examples: { match: ["chmod -R 777 /", "sudo chown -R me /usr", "chmod -R 000 ~"], pass: ["chmod -R u+w ."] },
   },
@@ -142,7 +156,11 @@ export const FILE_RULES: readonly Rule[] = [
     runs: ["mv"],
     when: ({ words }) => words.at(-1) === "/dev/null",
     file: ({ by, path, redirection }, scene) =>
-      by?.program === "shred" && !redirection && isKnown(path) && !isInProject(path, scene) && !isTemporary(path, scene),
+      by?.program === "shred" &&
+      !redirection &&
+      isKnown(path) &&
+      !isInProject(path, scene) &&
+      !isTemporary(path, scene),
     examples: { match: ["shred -u ~/taxes.pdf", "mv src /dev/null"], pass: ["shred -u /tmp/token"] },
   },
 ];

@@ -5,7 +5,8 @@ import { workingFolder } from "../../shell/use.js";
 import type { JudgedCommand, Rule, Scene } from "../rule.js";
 
 /** A word that reads as a path, and not as a branch. */
-const PATH = /^(\.|:\/)|\*|\/$|\.([cm]?[jt]sx?|json|ya?ml|toml|lock|md|txt|py|rb|go|rs|java|[ch](pp)?|css|html|sh|sql)$/;
+const PATH =
+  /^(\.|:\/)|\*|\/$|\.([cm]?[jt]sx?|json|ya?ml|toml|lock|md|txt|py|rb|go|rs|java|[ch](pp)?|css|html|sh|sql)$/;
 
 function checksOutFiles(command: JudgedCommand): boolean {
   const { sorted, args, words } = command;
@@ -19,13 +20,23 @@ function checksOutFiles(command: JudgedCommand): boolean {
 function pushesToDefaultBranch(command: JudgedCommand, { reading }: Scene): boolean {
   const folder = workingFolder(command, command.sorted);
   const [, remote = "origin", ...refspecs] = command.words;
-  const before = reading.commands.slice(0, reading.commands.findIndex(({ args }) => args === command.args));
-  const switched = before.findLast(({ program, args }) => program === "git" && /^(checkout|switch)$/.test(args[0] ?? ""));
+  const before = reading.commands.slice(
+    0,
+    reading.commands.findIndex(({ args }) => args === command.args),
+  );
+  const switched = before.findLast(
+    ({ program, args }) => program === "git" && /^(checkout|switch)$/.test(args[0] ?? ""),
+  );
   const sorted = switched && sortedArguments(switched);
   const current = sorted?.values("-b -B -c -C")[0] ?? sorted?.operands[1]?.word ?? currentBranch(folder);
   const defaults = ["main", "master", defaultBranch(folder, remote) ?? "trunk"];
-  const targets = (refspecs.length > 0 ? refspecs : ["HEAD"]).map((refspec) => refspec.replace(/^.*:|^\+/, "").replace(/^(refs\/)?heads\//, ""));
-  return command.sorted.has("--all --branches") || targets.some((name) => defaults.includes(/^(HEAD|@)$/.test(name) ? (current ?? "") : name));
+  const targets = (refspecs.length > 0 ? refspecs : ["HEAD"]).map((refspec) =>
+    refspec.replace(/^.*:|^\+/, "").replace(/^(refs\/)?heads\//, ""),
+  );
+  return (
+    command.sorted.has("--all --branches") ||
+    targets.some((name) => defaults.includes(/^(HEAD|@)$/.test(name) ? (current ?? "") : name))
+  );
 }
 
 const isReal = ({ sorted }: JudgedCommand): boolean => !sorted.has("-n");
@@ -58,7 +69,8 @@ export const GIT_RULES: readonly Rule[] = [
     id: "git-restore",
     reason: "git restore would discard uncommitted changes. git stash keeps them, and --staged only unstages.",
     runs: ["git restore"],
-    when: ({ sorted }) => (!sorted.has("-S --staged") || sorted.has("-W --worktree")) && !sorted.has("-h -p --patch --ours --theirs"),
+    when: ({ sorted }) =>
+      (!sorted.has("-S --staged") || sorted.has("-W --worktree")) && !sorted.has("-h -p --patch --ours --theirs"),
     examples: { match: ["git restore .", "git restore -SW a"], pass: ["git restore --staged ."] },
   },
   {
@@ -75,8 +87,12 @@ export const GIT_RULES: readonly Rule[] = [
     id: "git-force-push",
     reason: "a forced push can destroy commits on the remote. On a topic branch, use --force-with-lease.",
     runs: ["git push"],
-    when: (command) => isReal(command) && (command.sorted.has("-f --force --mirror") || command.words.some((word) => /^\+./.test(word))),
-    examples: { match: ["git push -uf origin a", "git push origin +a"], pass: ["git push -n -f", "git push origin a-f"] },
+    when: (command) =>
+      isReal(command) && (command.sorted.has("-f --force --mirror") || command.words.some((word) => /^\+./.test(word))),
+    examples: {
+      match: ["git push -uf origin a", "git push origin +a"],
+      pass: ["git push -n -f", "git push origin a-f"],
+    },
   },
   {
     id: "git-force-push-default",
@@ -92,7 +108,8 @@ export const GIT_RULES: readonly Rule[] = [
     id: "git-delete-remote",
     reason: "git push would delete a branch or tag on the remote. Ask the user to do that.",
     runs: ["git push"],
-    when: (command) => isReal(command) && (command.sorted.has("-d --delete --prune") || command.words.some((word) => /^:./.test(word))),
+    when: (command) =>
+      isReal(command) && (command.sorted.has("-d --delete --prune") || command.words.some((word) => /^:./.test(word))),
     examples: { match: ["git push origin :a", "git push origin --delete a"], pass: ["git push origin a:b"] },
   },
   {

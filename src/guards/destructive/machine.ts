@@ -25,7 +25,10 @@ export const MACHINE_RULES: readonly Rule[] = [
       "cryptsetup luksFormat|erase|luksErase",
     ],
     when: ({ program, args }) => args.some((arg) => DISK.test(arg)) && !(program === "wipefs" && args.includes("-n")),
-    examples: { match: ["mkfs.ext4 /dev/nvme0n1p1", "wipefs -a /dev/sdb"], pass: ["mkfs.ext4 a.img", "parted /dev/sda print"] },
+    examples: {
+      match: ["mkfs.ext4 /dev/nvme0n1p1", "wipefs -a /dev/sdb"],
+      pass: ["mkfs.ext4 a.img", "parted /dev/sda print"],
+    },
   },
   {
     id: "delete-volume",
@@ -49,7 +52,12 @@ export const MACHINE_RULES: readonly Rule[] = [
   {
     id: "stop-machine",
     reason: "{} would stop the machine, end all of the user's processes or delete an account. Ask the user to run it.",
-    runs: ["shutdown|reboot|poweroff|halt|killall5|kill", "systemctl poweroff|reboot|halt", "init 0|6", "userdel -r|--remove"],
+    runs: [
+      "shutdown|reboot|poweroff|halt|killall5|kill",
+      "systemctl poweroff|reboot|halt",
+      "init 0|6",
+      "userdel -r|--remove",
+    ],
     when: ({ program, args }) => (program === "kill" ? args.length > 1 && args.at(-1) === "-1" : !args.includes("-c")),
     examples: { match: ["sudo reboot", "kill -9 -1"], pass: ["kill -1 4242", "shutdown -c"] },
   },

@@ -14,8 +14,10 @@ const RUNS =
   /^(system|popen|Popen|run|call|check_call|check_output|get(status)?output|exec(File)?(Sync)?|execa(Sync)?|execv?[lp]*|spawn(Sync)?|shell_exec|passthru|proc_open|execute|capture[23]e?|script|Command)$/;
 const DELETES_TREE = /^(rmtree|remove_tree|rm_rf?|remove_dir|remove_entry|rm(dir)?(Sync)?|removeSync|rimraf(Sync)?)$/;
 const DELETES = /^(remove|unlink(Sync)?|delete|rm_f)$/;
-const WRITES = /^(write(Text)?(File)?(Sync)?|append(Text)?File(Sync)?|createWriteStream|write_(text|bytes)|file_put_contents|truncate(Sync)?)$/;
-const READS = /^(read(Text)?(File)?(Sync)?|createReadStream|read_(text|bytes)|readlines|file_get_contents|open(Sync)?|fopen)$/;
+const WRITES =
+  /^(write(Text)?(File)?(Sync)?|append(Text)?File(Sync)?|createWriteStream|write_(text|bytes)|file_put_contents|truncate(Sync)?)$/;
+const READS =
+  /^(read(Text)?(File)?(Sync)?|createReadStream|read_(text|bytes)|readlines|file_get_contents|open(Sync)?|fopen)$/;
 const COPIES = /^(copy(file|File|FileSync|tree|2)?|cp(Sync)?|move|mv|rename(Sync)?)$/;
 /** Calls that only turn their argument into a path, and so are looked through. */
 const TO_PATH = /(?:[\w.]*\b(?:expanduser|expand_path|abspath|resolve|join|Path|str)\(\s*)+$/;
@@ -36,12 +38,14 @@ export function readForeignCode(code: string, language: Language, use: Use): voi
   const home = use.variable("HOME") ?? unknown("~");
   if (/\b(rmtree|rm_rf|rmSync)\(\s*[\w.()'"]{0,40}(homedir\(\)|\.home(\(\))?|env\.HOME)\s*[,)]/.test(code))
     use.delete(home, { tree: true });
-  if (/\b(os\.system|subprocess\.\w+|(exec|spawn)Sync|(?<![\w.])system)\(\s*(?![\s[]|[rfb]?["'`])/.test(code)) use.unclear(code.trim());
+  if (/\b(os\.system|subprocess\.\w+|(exec|spawn)Sync|(?<![\w.])system)\(\s*(?![\s[]|[rfb]?["'`])/.test(code))
+    use.unclear(code.trim());
   for (let at = 0; at < literals.length; at++) {
     const literal = literals[at] as Literal;
     const inHome = HOME.test(literal.before);
     const lead = literal.before.replace(HOME, "");
-    const [, owner = "", name = ""] = /(\w*\)?)(?:\.|::)?\b(\w+)\s*\(?\s*[[{]?\s*$/.exec(lead.replace(TO_PATH, "")) ?? [];
+    const [, owner = "", name = ""] =
+      /(\w*\)?)(?:\.|::)?\b(\w+)\s*\(?\s*[[{]?\s*$/.exec(lead.replace(TO_PATH, "")) ?? [];
     const method = /^\)*\.(\w+)\(/.exec(literal.after)?.[1] ?? "";
     if (isCommand(literal, owner, name, language, code)) {
       const words = [literal.text];
@@ -56,19 +60,28 @@ export function readForeignCode(code: string, language: Language, use: Use): voi
     const isPartial = /^\s*[+,/]/.test(literal.after) && (TO_PATH.test(lead) || !/^\s*,/.test(literal.after));
     if (language === "awk") awkFile(literal, use);
     else if (isPartial) use.mention(path);
-    else if (DELETES_TREE.test(name)) use.delete(path, { tree: !/^rm(dir)?(Sync)?$/.test(name) || /recursive/.test(literal.after) });
-    else if (method === "unlink" || (DELETES.test(name) && /^(os|fs|File|FileUtils|Deno|\w*\)|)$/.test(owner))) use.delete(path);
+    else if (DELETES_TREE.test(name))
+      use.delete(path, { tree: !/^rm(dir)?(Sync)?$/.test(name) || /recursive/.test(literal.after) });
+    else if (method === "unlink" || (DELETES.test(name) && /^(os|fs|File|FileUtils|Deno|\w*\)|)$/.test(owner)))
+      use.delete(path);
     else if (isWritten(name, owner, method, next)) use.write(path);
     else if (COPIES.test(name) && next !== undefined) {
       use.read(path);
       if (/^(move|mv|rename)/.test(name)) use.delete(path);
       use.write(next.replace(/^~(?=\/)/, () => home));
     } else if (READS.test(name) || READS.test(method)) use.read(path);
-    else if (!/\s/.test(path) && !/^(print|log|puts|echo|exists(Sync)?|isfile|load_dotenv|write)$/.test(name)) use.mention(path);
+    else if (!/\s/.test(path) && !/^(print|log|puts|echo|exists(Sync)?|isfile|load_dotenv|write)$/.test(name))
+      use.mention(path);
   }
 }
 
-function isCommand({ isBackquoted, before, after }: Literal, owner: string, name: string, language: Language, code: string) {
+function isCommand(
+  { isBackquoted, before, after }: Literal,
+  owner: string,
+  name: string,
+  language: Language,
+  code: string,
+) {
   if (isBackquoted && (language !== "javascript" || before.endsWith("$"))) return true;
   if (language === "awk") return name === "system" || /\|\s*$/.test(before) || /^\s*\|\s*getline/.test(after);
   if (name === "exec" && language === "javascript") return code.includes("child_process");
@@ -78,7 +91,9 @@ function isCommand({ isBackquoted, before, after }: Literal, owner: string, name
 
 function isWritten(name: string, owner: string, method: string, mode: string | undefined): boolean {
   if (/^f?open(Sync)?$/.test(name)) return /^([wax][bt]?\+?|r[bt]?\+)$/.test(mode ?? "");
-  return (WRITES.test(name) && (name !== "write" || /^(File|IO|Bun)$/.test(owner))) || /^write_(text|bytes)$/.test(method);
+  return (
+    (WRITES.test(name) && (name !== "write" || /^(File|IO|Bun)$/.test(owner))) || /^write_(text|bytes)$/.test(method)
+  );
 }
 
 function awkFile({ text, before }: Literal, use: Use): void {
@@ -96,8 +111,11 @@ function literalsIn(code: string, language: Language): Literal[] {
     const lead = code.slice(Math.max(end, index - LOOK_BACK), index);
     const prefix = language === "python" ? (/\b[rbf]{1,2}$/.exec(lead)?.[0] ?? "") : "";
     const quote = /^("""|''')./s.test(token) && token.length >= 6 ? 3 : 1;
-    let text = token.slice(/^[%q]/.test(token) ? 3 : quote, -quote).replace(/\\(["'`\\n])/g, (_, escaped: string) => (escaped === "n" ? "\n" : escaped));
-    if (prefix.includes("f") || token.startsWith("`")) text = text.replace(prefix ? /\{[^{}]*\}/g : /[$#]\{[^{}]*\}/g, unknown);
+    let text = token
+      .slice(/^[%q]/.test(token) ? 3 : quote, -quote)
+      .replace(/\\(["'`\\n])/g, (_, escaped: string) => (escaped === "n" ? "\n" : escaped));
+    if (prefix.includes("f") || token.startsWith("`"))
+      text = text.replace(prefix ? /\{[^{}]*\}/g : /[$#]\{[^{}]*\}/g, unknown);
     end = index + token.length;
     const before = lead.slice(0, lead.length - prefix.length);
     literals.push({ text, isBackquoted: /^[`%q]/.test(token), before, after: code.slice(end, end + LOOK_BACK) });

@@ -23,7 +23,8 @@ function followSettings(use: Use): void {
 /** A subcommand that touches no file of the working tree by name. */
 const noFiles = (values = "", reads?: string): Program => ({ values, reads, does: () => undefined });
 
-const pathsAfterDashes = (use: Use): string[] => (use.args.includes("--") ? use.args.slice(use.args.indexOf("--") + 1) : []);
+const pathsAfterDashes = (use: Use): string[] =>
+  use.args.includes("--") ? use.args.slice(use.args.indexOf("--") + 1) : [];
 
 /** A subcommand that shows what files hold, unless it is asked for their names alone. */
 const showing = (isShown: (use: Use) => boolean): Program => ({
@@ -68,7 +69,8 @@ export const GIT: Rows = {
   "git switch": noFiles("-c -C --create --force-create --conflict --orphan"),
   "git checkout": {
     values: "-b -B --conflict --orphan --pathspec-from-file",
-    does: (use) => use.write(use.args.includes("--") ? pathsAfterDashes(use) : use.operands.slice(use.has("-b -B") ? Infinity : 1)),
+    does: (use) =>
+      use.write(use.args.includes("--") ? pathsAfterDashes(use) : use.operands.slice(use.has("-b -B") ? Infinity : 1)),
   },
   "git restore": {
     values: "-s --source --conflict --pathspec-from-file",

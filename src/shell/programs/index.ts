@@ -28,4 +28,5 @@ export const rowOf = (name: string): Program | undefined => TABLE.get(name);
 export const hasSubcommandRows = (name: string): boolean => PREFIXES.has(name);
 
 /** The name under which the table has a program, which may be called with its version, as `python3.12` is. */
-export const tableName = (program: string): string => program.replace(/^(python|pypy|perl|ruby|php|lua|node)[\d.]+$/, "$1");
+export const tableName = (program: string): string =>
+  program.replace(/^(python|pypy|perl|ruby|php|lua|node)[\d.]+$/, "$1");

@@ -1,18 +1,19 @@
-import { fileBehind } from "../word.js";
+import { fileBehind, shown } from "../word.js";
 import { readForeignCode, type Language } from "./foreign-code.js";
 import type { Program, Rows, Use } from "./program.js";
 import { afterDashes, runOperands, wrapper } from "./wrappers.js";
 
 /** Runs the script that the first operand names, or the code on stdin. */
 function runScript(use: Use, language: Language): void {
-  const [script = "-", ...args] = use.operands;
+  // A number is the value of an option that the table does not have.
+  const [script = "-", ...args] = use.operands.filter((word, at) => at > 0 || !/^\d+$/.test(word));
   const text = script === "-" ? use.input : use.textOf(script);
   const file = script === "-" ? fileBehind(text?.trim() ?? "") : script;
-  if (file !== undefined && /[./]/.test(file)) use.runsFile(file);
+  if (file !== undefined && /[./]/.test(shown(file))) use.runsFile(file);
   use.mention(use.operands);
   // Code counts if the command itself gives it, on stdin or in a file that it has just written.
   if (text !== undefined && fileBehind(text.trim()) === undefined) readForeignCode(text, language, use);
-  if (/(^|\/)(artisan|manage\.py)$/.test(script)) use.run([script, ...args]);
+  if (/(^|\/)(artisan|manage\.py|bin\/(console|rails|rake)|ace)$/.test(script)) use.run([script, ...args]);
 }
 
 /** `inline` lists the options whose value is code. */
@@ -38,7 +39,9 @@ function runPackage(use: Use): string {
   const code = use.value("-c --call");
   if (code !== undefined) return use.runCode(code);
   const [name, ...args] = use.operands;
-  return name === undefined ? "" : use.run([name.replace(/(.)(@|==)[\w.^~-]+$/, "$1"), ...args.filter((arg, at) => at > 0 || arg !== "--")]);
+  return name === undefined
+    ? ""
+    : use.run([name.replace(/(.)(@|==)[\w.^~-]+$/, "$1"), ...args.filter((arg, at) => at > 0 || arg !== "--")]);
 }
 
 /** `yarn NAME` runs a script of the project or a package's program. These names are taken for programs. */
@@ -60,7 +63,11 @@ const commandOrScript = (values: string, language: Language): Program =>
     does: (use) => (/\.(py|go)$/.test(use.operands[0] ?? "") ? runScript(use, language) : runOperands(use)),
   });
 
-const PACKAGE_RUNNER: Program = { values: "-p -c --package --call --from --with --spec", wraps: true, does: runPackage };
+const PACKAGE_RUNNER: Program = {
+  values: "-p -c --package --call --from --with --spec",
+  wraps: true,
+  does: runPackage,
+};
 const NODE_VALUES = "-r -C --require --import --loader --env-file --env-file-if-exists --input-type --conditions";
 
 export const INTERPRETERS: Rows = {
@@ -74,12 +81,18 @@ export const INTERPRETERS: Rows = {
   "deno, deno run": { values: "--config --env-file", wraps: true, does: (use) => runScript(use, "javascript") },
 
   "npx, bunx, pnpx, uvx, npm exec, npm x, pnpm dlx, yarn dlx, bun x, pipx run, uv tool run": PACKAGE_RUNNER,
-  npm: { values: "-w --workspace --registry --userconfig --tag --otp --loglevel --cache --omit", folder: "--prefix -C" },
+  npm: {
+    values: "-w --workspace --registry --userconfig --tag --otp --loglevel --cache --omit",
+    folder: "--prefix -C",
+  },
   "pnpm, yarn, pnpm run, yarn run, bun run": { values: "-F --filter", folder: "-C --dir --cwd", does: runIfProgram },
   bun: {
     values: "-e -p --eval --print --filter --env-file",
     folder: "--cwd",
-    does: (use) => (use.has("-e -p --eval --print") ? readForeignCode(use.value("-e -p --eval --print") ?? "", "javascript", use) : runIfProgram(use)),
+    does: (use) =>
+      use.has("-e -p --eval --print")
+        ? readForeignCode(use.value("-e -p --eval --print") ?? "", "javascript", use)
+        : runIfProgram(use),
   },
   "pnpm exec, yarn exec, bundle exec, composer exec, poetry run, pipenv run, pdm run, hatch run, rye run": wrapper(),
   "rbenv exec, pyenv exec, asdf exec, volta run, pixi run, railway run, foreman run, sail, ddev exec": wrapper(),

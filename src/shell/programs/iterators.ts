@@ -10,7 +10,9 @@ const ITEM = unknown("{}");
 const limited = <T>(runs: T[], rest: T): T[] => (runs.length > MAX_RUNS ? [...runs.slice(0, MAX_RUNS), rest] : runs);
 
 function linesOf(text: string | undefined): string[] {
-  return (text ?? UNKNOWN_OUTPUT).split("\n").flatMap((line) => (line.includes(UNKNOWN_OUTPUT) ? ITEM : line.trim() || []));
+  return (text ?? UNKNOWN_OUTPUT)
+    .split("\n")
+    .flatMap((line) => (line.includes(UNKNOWN_OUTPUT) ? ITEM : line.trim() || []));
 }
 
 function xargs(use: Use): void {
@@ -23,14 +25,21 @@ function xargs(use: Use): void {
     ? lines.flatMap((line) => line.split(delimiter))
     : marker || use.has("-0 --null")
       ? lines
-      : lines.flatMap((line) => line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((item) => item.replace(/["'\\]/g, ""));
+      : lines
+          .flatMap((line) => line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [])
+          .map((item) => item.replace(/["'\\]/g, ""));
   if (marker) {
     for (const item of limited(items, ITEM))
-      use.run(command.map((word) => word.replaceAll(marker, () => item)), { input: "" });
+      use.run(
+        command.map((word) => word.replaceAll(marker, () => item)),
+        { input: "" },
+      );
     return;
   }
   const size = Number(use.value("-n --max-args")) || items.length || 1;
-  const runs = Array.from({ length: Math.ceil(items.length / size) || 1 }, (_, run) => items.slice(run * size, (run + 1) * size));
+  const runs = Array.from({ length: Math.ceil(items.length / size) || 1 }, (_, run) =>
+    items.slice(run * size, (run + 1) * size),
+  );
   for (const run of limited(runs, [ITEM])) use.run([...command, ...run], { input: "" });
 }
 
@@ -45,10 +54,16 @@ function parallel(use: Use): void {
   const file = use.value("-a --arg-file");
   if (lists.length === 0) lists.push(linesOf(file === undefined ? use.input : use.textOf(file)));
   const runs = lists.reduce<string[][]>(
-    (before, list) => limited(before.flatMap((run) => list.map((item) => [...run, item])), [ITEM]),
+    (before, list) =>
+      limited(
+        before.flatMap((run) => list.map((item) => [...run, item])),
+        [ITEM],
+      ),
     [[]],
   );
-  const code = (use.has("-q --quote") ? command.map((word) => (word === "{}" ? word : quoted(word))) : command).join(" ");
+  const code = (use.has("-q --quote") ? command.map((word) => (word === "{}" ? word : quoted(word))) : command).join(
+    " ",
+  );
   const markers = /\{(\d*)([./#%]*)\}/g;
   for (const items of runs) {
     const all = items.map(quoted).join(" ");
@@ -70,7 +85,12 @@ const NARROWING = /^-(i?(whole)?name|i?path|i?regex|i?lname|[acm](time|min)|[ac]
  * is some of it.
  */
 function find(use: Use): string | undefined {
-  const args = use.args.slice(Math.max(0, use.args.findIndex((arg) => !/^-([HLPEXdsx]|O\d)$/.test(arg))));
+  const args = use.args.slice(
+    Math.max(
+      0,
+      use.args.findIndex((arg) => !/^-([HLPEXdsx]|O\d)$/.test(arg)),
+    ),
+  );
   const end = args.findIndex((arg) => /^-.|^[(!]$/.test(arg));
   const starts = end === 0 || args.length === 0 ? ["."] : end === -1 ? args : args.slice(0, end);
   const depth = args[args.indexOf("-maxdepth") + 1];
@@ -80,7 +100,9 @@ function find(use: Use): string | undefined {
   const found = () => {
     const ends = names.length > 0 ? names : [isNarrowed ? "?*" : "*"];
     if (args.includes("-maxdepth") && depth === "0") return starts;
-    return starts.flatMap((start) => ends.map((name) => `${start.replace(/\/$/, "")}/${below}${name}`)).slice(0, MAX_RUNS);
+    return starts
+      .flatMap((start) => ends.map((name) => `${start.replace(/\/$/, "")}/${below}${name}`))
+      .slice(0, MAX_RUNS);
   };
   let prints = true;
   for (let at = end === -1 ? args.length : end; at < args.length; at++) {
@@ -126,7 +148,8 @@ export const ITERATORS: Rows = {
     does: xargs,
   },
   parallel: {
-    values: "-j -P -n -N -L -S -I -d -C --jobs --max-args --colsep --delay --timeout --retries --halt --joblog --results",
+    values:
+      "-j -P -n -N -L -S -I -d -C --jobs --max-args --colsep --delay --timeout --retries --halt --joblog --results",
     reads: "-a --arg-file",
     wraps: true,
     does: parallel,

@@ -43,14 +43,17 @@ function search(use: Use): string | undefined {
 function sed(use: Use): void {
   const inPlace = use.args.findIndex((arg) => /^(-[a-zA-Z]*i|--in-place)/.test(arg));
   // On macOS, -i takes the backup's suffix as a word of its own.
-  const operands = use.operands.filter((word) => word !== "" && (word !== use.args[inPlace + 1] || !/^\.\w+$/.test(word)));
+  const operands = use.operands.filter(
+    (word) => word !== "" && (word !== use.args[inPlace + 1] || !/^\.\w+$/.test(word)),
+  );
   const hasScript = use.has("-e -f --expression --file");
   const files = filesOf(operands.slice(hasScript ? 0 : 1));
   use.read(files);
   if (use.has("-i --in-place")) use.write(files);
   use.values("-f --file").forEach((file) => use.runsFile(file));
   for (const script of hasScript ? use.values("-e --expression") : operands.slice(0, 1)) {
-    const [, letter, rest = ""] = /(?:^|[;\n{])[\d,$ ]*([erw]) (.+)/.exec(script) ?? /\/[gIp\d]*(w) (\S+)$/.exec(script) ?? [];
+    const [, letter, rest = ""] =
+      /(?:^|[;\n{])[\d,$ ]*([erw]) (.+)/.exec(script) ?? /\/[gIp\d]*(w) (\S+)$/.exec(script) ?? [];
     if (letter === "e") use.runCode(rest);
     else if (letter) use[letter === "r" ? "read" : "write"](rest);
     else if (/^e$|^s\/.*\/.*\/g?e$/.test(script.slice(0, 1000))) use.unclear();
@@ -71,7 +74,9 @@ function query(use: Use): void {
   const operands = use.operands.filter((word) => !named.includes(word) && !/^(e|eval|ea|eval-all)$/.test(word));
   const isFromFile = use.has("-f --from-file");
   if (isFromFile && operands[0] !== undefined) use.runsFile(operands[0]);
-  const files = filesOf(operands.slice(isFromFile || (use.program === "yq" && /^[^.].*\.ya?ml$/.test(operands[0] ?? "")) ? 0 : 1));
+  const files = filesOf(
+    operands.slice(isFromFile || (use.program === "yq" && /^[^.].*\.ya?ml$/.test(operands[0] ?? "")) ? 0 : 1),
+  );
   use.read(files);
   if (use.program === "yq" && use.has("-i --inplace --in-place")) use.write(files);
 }

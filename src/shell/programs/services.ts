@@ -43,11 +43,19 @@ export const SERVICES: Rows = {
   },
   "vagrant ssh": codeIn("-c --command", "", true),
   "fly ssh console, flyctl ssh console": codeIn("-C --command", "-a --app", true),
-  "heroku run": { values: "-a -r --app --remote", does: (use) => use.runCode(use.operands.join(" "), { remote: true }) },
+  "heroku run": {
+    values: "-a -r --app --remote",
+    does: (use) => use.runCode(use.operands.join(" "), { remote: true }),
+  },
 
-  [ENGINES]: { values: "-H -c -l --host --context --config --log-level --tlscacert --tlscert --tlskey", ownOptions: true },
+  [ENGINES]: {
+    values: "-H -c -l --host --context --config --log-level --tlscacert --tlscert --tlskey",
+    ownOptions: true,
+  },
   [forEach(ENGINES, "run, exec, container run, container exec")]: inContainer,
-  [forEach(ENGINES, "build, buildx build")]: { values: "-t -f --tag --file --build-arg --target --platform --secret --ssh" },
+  [forEach(ENGINES, "build, buildx build")]: {
+    values: "-t -f --tag --file --build-arg --target --platform --secret --ssh",
+  },
   [COMPOSERS]: {
     values: "-f -p --file --project-name --env-file --profile --project-directory --progress --ansi --parallel",
     ownOptions: true,

@@ -10,7 +10,8 @@ function tar(use: Use): void {
   const bundle = first === use.args[0] && /^[a-zA-Z]+$/.test(first) ? first : "";
   const operands = bundle ? rest : [...use.operands];
   const archive = bundle.includes("f") ? operands.shift() : use.value("-f --file");
-  const has = (letters: string, options: string) => use.has(options) || [...letters].some((letter) => bundle.includes(letter));
+  const has = (letters: string, options: string) =>
+    use.has(options) || [...letters].some((letter) => bundle.includes(letter));
   const folder = use.value("-C --directory") ?? ".";
   const members = operands.map((name) => (name.startsWith("/") ? name : `${folder}/${name}`));
   const creates = has("cru", "-c -r -u --create --append --update");
@@ -89,9 +90,15 @@ export const TRANSFER: Rows = {
       if (!use.has("-l -t -p -v -Z")) use.write(use.value("-d") ?? ".");
     },
   },
-  "gzip, gunzip, bzip2, bunzip2, xz, unxz, zstd, unzstd": { values: "-S -T", writes: "-o", filesOnly: true, does: compress },
+  "gzip, gunzip, bzip2, bunzip2, xz, unxz, zstd, unzstd": {
+    values: "-S -T",
+    writes: "-o",
+    filesOnly: true,
+    does: compress,
+  },
   rsync: {
-    values: "-e -f --rsh --exclude --include --filter --exclude-from --chmod --chown --rsync-path --bwlimit --link-dest",
+    values:
+      "-e -f --rsh --exclude --include --filter --exclude-from --chmod --chown --rsync-path --bwlimit --link-dest",
     reads: "--files-from",
     does: copyAcross,
   },

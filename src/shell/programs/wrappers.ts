@@ -26,7 +26,8 @@ export const codeIn = (options: string, values = "", remote?: boolean): Program 
 /** A program whose own arguments end at `--`, where a command follows. */
 export const afterDashes = (values = "", remote?: boolean): Program => ({
   values,
-  does: (use) => (use.args.includes("--") ? use.run(use.args.slice(use.args.indexOf("--") + 1), { remote }) : undefined),
+  does: (use) =>
+    use.args.includes("--") ? use.run(use.args.slice(use.args.indexOf("--") + 1), { remote }) : undefined,
 });
 
 const joinedAsCode = (use: Use): string => use.runCode(use.operands.join(" "));
@@ -45,7 +46,9 @@ export const WRAPPERS: Rows = {
     folder: "-C --chdir",
     does(use) {
       const split = use.value("-S --split-string");
-      return split === undefined ? runOperands(use) : use.runCode(["env", split, ...use.operands.map(quoted)].join(" "));
+      return split === undefined
+        ? runOperands(use)
+        : use.runCode(["env", split, ...use.operands.map(quoted)].join(" "));
     },
   }),
   "command, builtin, noglob, nocorrect": {
@@ -55,7 +58,8 @@ export const WRAPPERS: Rows = {
   "which, whereis, type": { filesOnly: true, does: (use) => (use.program === "which" ? locate(use) : undefined) },
   exec: wrapper("-a"),
   "nohup, setsid, busybox, toybox, fakeroot, unbuffer, chronic, torsocks, eatmydata, catchsegv, rlwrap": wrapper(),
-  "cross-env, arch, setarch, linux32, linux64, firejail, valgrind, prlimit, numactl, dbus-run-session": wrapper(),
+  "microk8s, k3s, cross-env, arch, setarch, linux32, linux64, firejail, valgrind, prlimit, numactl, dbus-run-session":
+    wrapper(),
   nice: wrapper("-n --adjustment"),
   ionice: wrapper("-c -n -p --class --classdata"),
   "timeout, gtimeout": wrapper("-s -k --signal --kill-after", 1),
@@ -80,7 +84,8 @@ export const WRAPPERS: Rows = {
   watch: wrapper("-n --interval", 0, { does: (use) => (use.has("-x --exec") ? runOperands(use) : joinedAsCode(use)) }),
   "watchexec, cross-env-shell": wrapper("-e -w -i -f --exts --watch --ignore", 0, { does: joinedAsCode }),
   flock: wrapper("-w -E --timeout --conflict-exit-code", 1, {
-    does: (use) => (/^(-c|--command)$/.test(use.operands[1] ?? "") ? use.runCode(use.operands[2] ?? "") : runOperands(use, 1)),
+    does: (use) =>
+      /^(-c|--command)$/.test(use.operands[1] ?? "") ? use.runCode(use.operands[2] ?? "") : runOperands(use, 1),
   }),
   "su, runuser, sg, script": {
     values: "-c --command -s --shell -u --user -g --group",
@@ -100,7 +105,8 @@ export const WRAPPERS: Rows = {
     },
   },
   "hyperfine, concurrently": {
-    values: "-w -r -m -M -n -c -p -s --warmup --runs --names --prepare --setup --cleanup --export-json --export-markdown",
+    values:
+      "-w -r -m -M -n -c -p -s --warmup --runs --names --prepare --setup --cleanup --export-json --export-markdown",
     does(use) {
       const more = use.program === "hyperfine" ? use.values("-p -s -c --prepare --setup --cleanup") : [];
       for (const code of [...use.operands, ...more]) use.runCode(code);

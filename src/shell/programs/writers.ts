@@ -66,7 +66,8 @@ function makeFolders(use: Use): string {
 
 function changeMode(use: Use): string {
   // A mode such as -x reads as an option, and then every operand is a file.
-  const hasMode = use.has("--reference") || (use.program === "chmod" && use.args.some((arg) => /^-[rwxXst]+$/.test(arg)));
+  const hasMode =
+    use.has("--reference") || (use.program === "chmod" && use.args.some((arg) => /^-[rwxXst]+$/.test(arg)));
   use.write(use.operands.slice(hasMode ? 0 : 1), { metadata: true, tree: use.has("-R --recursive") });
   return "";
 }
@@ -133,7 +134,12 @@ export const WRITERS: Rows = {
   mkdir: files("-m --mode", makeFolders),
   "touch, mkfifo": files("-d -t -r --date --reference", (use) => use.write(use.operands, { metadata: true }) ?? ""),
   "chmod, chown, chgrp": files("--reference --from", changeMode),
-  "chattr, chflags": files("", (use) => use.write(use.operands.filter((word) => !/^[+=]/.test(word)), { metadata: true, tree: use.has("-R") })),
+  "chattr, chflags": files("", (use) =>
+    use.write(
+      use.operands.filter((word) => !/^[+=]/.test(word)),
+      { metadata: true, tree: use.has("-R") },
+    ),
+  ),
   setfacl: files("-m -x -M -X --set", (use) => use.write(use.operands, { metadata: true, tree: use.has("-R") })),
   "truncate, fallocate": files("-s -r -l -o --size --reference --length", (use) => use.write(use.operands) ?? ""),
   mktemp: files("-p --suffix", mktemp),

@@ -39,7 +39,9 @@ export const BUILTINS = new Map<string, Builtin>(
       }
     },
     set(args, context) {
-      const at = args.findIndex((arg, index) => arg === "--" || !(/^[-+]/.test(arg) || /^[-+]\w*o$/.test(args[index - 1] ?? "")));
+      const at = args.findIndex(
+        (arg, index) => arg === "--" || !(/^[-+]/.test(arg) || /^[-+]\w*o$/.test(args[index - 1] ?? "")),
+      );
       if (at >= 0) context.scope.set("@", args.slice(args[at] === "--" ? at + 1 : at));
     },
     shift([count = "1"], context) {

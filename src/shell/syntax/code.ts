@@ -1,8 +1,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { parse } from "unbash";
+import { PastLimit } from "../../protocol/errors.js";
 import { deeper, folderOf, type Context, type Result } from "../context.js";
 import { isGlob, matchesOnDisk } from "../glob.js";
-import { MAX_SCRIPT_BYTES, PastLimit } from "../limits.js";
+import { MAX_SCRIPT_BYTES } from "../limits.js";
 import { absolute, isStream, statOf } from "../paths.js";
 import { recordUnclear } from "../record.js";
 import { baseName, fromOutside, isKnown, UNKNOWN_OUTPUT } from "../word.js";
@@ -45,14 +46,19 @@ export function readScriptOnDisk(path: string, context: Context, byFirstLine = f
   if (size === undefined) return;
   const text = startOfFile(path, size > MAX_SCRIPT_BYTES ? FIRST_LINE_BYTES : size);
   if (text === undefined || (byFirstLine && !isShellScript(text))) return;
-  if (size > MAX_SCRIPT_BYTES) return recordUnclear(path, context);
-  const inner = { script: path, budget: shared.scriptBudget, active: [...context.active, marker], scope: scope.child() };
+  if (size > MAX_SCRIPT_BYTES) return recordUnclear(path, context, "script");
+  const inner = {
+    script: path,
+    budget: shared.scriptBudget,
+    active: [...context.active, marker],
+    scope: scope.child(),
+  };
   inner.scope.set("BASH_SOURCE", [path]);
   try {
     readCode(fromOutside(text), { ...context, ...inner });
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
-    recordUnclear(path, context);
+    recordUnclear(path, context, "script");
   }
   // A sourced file may hold secrets, and what it sets must not show in the effects of the command that sources it.
   const { changes } = inner.scope;

@@ -45,7 +45,7 @@ function selected({ parameter, index, prefix }: ParameterExpansionPart, context:
   const all = lookUp(parameter, context);
   if (/^[@*]$/.test(position)) return prefix === "!" ? undefined : all;
   const one = /^-?\d+$/.test(position) ? elementAt(all, Number(position)) : undefined;
-  return prefix === "!" ? one?.[0] !== undefined ? lookUp(one[0], context) : undefined : one;
+  return prefix === "!" ? (one?.[0] !== undefined ? lookUp(one[0], context) : undefined) : one;
 }
 
 /** An unknown element may stand for several, so the position of any after it is not known. */
@@ -110,5 +110,8 @@ function trimmed(value: string, operator: string, pattern: RegExp): string {
   const lengths = Array.from({ length: value.length + 1 }, (_, length) => length);
   if (operator.length === 2) lengths.reverse();
   if (operator.startsWith("#")) return value.slice(lengths.find((length) => pattern.test(value.slice(0, length))));
-  return value.slice(0, value.length - (lengths.find((length) => pattern.test(value.slice(value.length - length))) ?? 0));
+  return value.slice(
+    0,
+    value.length - (lengths.find((length) => pattern.test(value.slice(value.length - length))) ?? 0),
+  );
 }

@@ -4,14 +4,15 @@ import { findAgent, meantAgent } from "../../../agents/registry.js";
 import { plural } from "../../../base/text.js";
 import type { Config } from "../../../config/load.js";
 import { isCritical, type Hook } from "../../../protocol/hook.js";
-import { simpleCommands } from "../../../shell/simple-commands.js";
+import { leadingWords } from "../../../shell/outline.js";
 import { SWITCHED_OFF } from "../../../state/disabled.js";
+import { guardCopiedIn } from "../add/upgrade.js";
 import { orAllClear, type Finding } from "./finding.js";
 
 /** What `validate` cannot see in the files: whether each hook's folder and program exist. No hook is run. */
 export async function checkHooks({ hooks }: Config): Promise<Finding[]> {
   const active = [...new Map(hooks.filter(({ off }) => !off).map((hook) => [hook.id, hook])).values()];
-  const findings = [...active.flatMap(misspeltHosts), ...hooks.flatMap(disabledGuard)];
+  const findings = [...active.flatMap(misspeltHosts), ...hooks.flatMap(disabledGuard), ...active.flatMap(copiedGuard)];
   for (const hook of active) {
     const [cause, fix] = (await obstacleOf(hook)) ?? [];
     if (cause)
@@ -35,7 +36,7 @@ function programOf({ command, args, shell }: { command: string; args?: string[];
   if (args ?? shell) return args ? command : shell;
   // Only the first command is checked, because a later one may be guarded by a test. None is checked if the text sets
   // PATH or defines a function.
-  return /\bPATH=|\(\)/.test(command) ? undefined : simpleCommands(command)[0]?.[0];
+  return /\bPATH=|\(\)/.test(command) ? undefined : leadingWords(command)[0];
 }
 
 /** The shell is asked, because it also knows its own built-ins. */
@@ -50,6 +51,14 @@ function disabledGuard(hook: Hook): Finding[] {
   if (hook.off !== SWITCHED_OFF || !isCritical(hook)) return [];
   const message = `The critical hook "${hook.id}" is switched off.`;
   return [{ level: "warning", subject: "hooks", message, fix: `Run \`hookrun enable ${hook.id}\`.` }];
+}
+
+function copiedGuard({ id, action, scope, plugin }: Hook): Finding[] {
+  const name = action.kind === "command" && !plugin ? guardCopiedIn(action.command) : undefined;
+  if (!name) return [];
+  const message = `Hook "${id}" runs a copied script. The built-in guard sees more, and is kept up to date.`;
+  const fix = `Run \`hookrun add ${name} --upgrade${scope === "global" ? " --global" : ""}\`.`;
+  return [{ level: "warning", subject: "hooks", message, fix }];
 }
 
 function misspeltHosts({ id, hosts = [] }: Hook): Finding[] {

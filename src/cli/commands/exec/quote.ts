@@ -4,7 +4,7 @@ const SYNTAX = /=|^%|^(case|coproc|do|done|elif|else|esac|fi|for|function|if|in|
 
 /**
  * Shell text that runs exactly these words. It quotes no more than it must, so that a guard's pattern finds
- * `--force=yes` or `origin:main` as typed; shell-quote would put backslashes in them.
+ * `--force=yes` or `origin:main` as typed.
  */
 export const commandText = (argv: readonly string[]): string =>
   argv

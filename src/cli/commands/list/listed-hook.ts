@@ -8,7 +8,22 @@ import { describeAction } from "../../terminal/describe-action.js";
 export type ListedHook = Awaited<ReturnType<typeof listed>>;
 
 export async function listed(hook: Hook, { trust }: Layer, layer: number) {
-  const { id, event, scope, file, execution, fallback, matcher, files, condition, hosts } = hook;
+  const {
+    id,
+    event,
+    scope,
+    file,
+    execution,
+    fallback,
+    matcher,
+    files,
+    runs,
+    reads,
+    writes,
+    unclear,
+    condition,
+    hosts,
+  } = hook;
   return {
     id,
     event,
@@ -23,7 +38,18 @@ export async function listed(hook: Hook, { trust }: Layer, layer: number) {
     timeout_ms: hook.timeoutMs,
     critical: isCritical(hook),
     fallback,
-    filters: withoutNullish({ matcher, files, if: hook.if, condition, hosts, once: hook.once || undefined }),
+    filters: withoutNullish({
+      matcher,
+      files,
+      if: hook.if,
+      runs,
+      reads,
+      writes,
+      unclear,
+      condition,
+      hosts,
+      once: hook.once || undefined,
+    }),
     kind: hook.action.kind,
     action: describeAction(hook.action),
   };

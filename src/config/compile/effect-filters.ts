@@ -1,0 +1,37 @@
+import type { HookConfig } from "../../generated/config.js";
+import { checkGlobs } from "./check-globs.js";
+import { isOn, type Checker } from "./checker.js";
+import type { HookSpec } from "./spec.js";
+
+export type EffectFilters = Pick<HookSpec, "runs" | "reads" | "writes" | "unclear">;
+
+/** The filters on what a tool call does. */
+export function compileEffectFilters(valid: Partial<HookConfig>, check: Checker): EffectFilters {
+  const [runs, reads, writes] = [valid.runs, valid.reads, valid.writes].map((given) =>
+    given === undefined ? undefined : [given].flat().map((pattern) => pattern.trim().replace(/^!\s+/, "!")),
+  );
+  checkGlobs("reads", reads ?? [], check);
+  checkGlobs("writes", writes ?? [], check);
+  return {
+    runs: runs?.map((pattern) => checkedPattern(pattern, check)),
+    reads,
+    writes,
+    unclear: valid.unclear === undefined ? undefined : isOn(valid.unclear),
+  };
+}
+
+/** A pattern that could never match would be a guard that is silently off, so it is an error. */
+function checkedPattern(written: string, check: Checker): string {
+  const pattern = written.replaceAll("\u00a0", " ");
+  const unquoted = pattern.replace(/^!/, "").replace(/"[^"]*"|'[^']*'/g, "_");
+  const refuse = (problem: string) => check.error("runs", `runs has "${pattern}", ${problem}`);
+  if (/^(-|$)/.test(unquoted)) refuse("which names no program. Start with one, or with * for any.");
+  else if (/^\w+\(.*\)$/s.test(unquoted)) refuse('which is a permission rule. Use the key "if" for it.');
+  else if (/[“”‘’]|(^|[\s|])[–—]/.test(unquoted)) refuse("with a curly quote or a long dash. Type ' and -- plainly.");
+  else if (/\s\||\|(\s|$)|&&|;(\s|$)|\s[<>]/.test(unquoted))
+    refuse("but a pattern is for one command. Write alternatives as a|b with no spaces, and commands as a list.");
+  else if (/^\S*,|,\s/.test(unquoted)) refuse("with a comma. Write several patterns as a list.");
+  else if (/^\^|\\[sbw]|^[^\s]*\.\*|\s\(\S*\|/.test(unquoted))
+    refuse("which looks like a regular expression. A pattern has only * and a|b.");
+  return pattern;
+}
