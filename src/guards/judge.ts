@@ -9,7 +9,9 @@ export interface BrokenRule {
 }
 
 /** A command with one of these only describes itself, or what it would do. */
-const HARMLESS = new CommandPattern("* --help|-help|--dry-run|--dryrun|--what-if|--pretend|--preview-only");
+const HARMLESS = new CommandPattern(
+  "* --help|-help|--dry-run|--dryrun|--dry_run|--generate-cli-skeleton|--what-if|--pretend|--preview-only",
+);
 
 const MAX_SUBJECT_CHARS = 200;
 
@@ -53,7 +55,11 @@ function commandsMatching(source: string, byProgram: ReadonlyMap<string, Command
 function isBreach(command: Command, { when }: Rule, scene: Scene): boolean {
   const sorted = sortedArguments(command);
   const words = sorted.operands.map(({ word }) => word);
-  return !HARMLESS.matches(command, "adjacent") && (when?.({ ...command, sorted, words }, scene) ?? true);
+  const asksForHelp =
+    command.args.at(-1) === "-h" || words[0] === "help" || (command.program === "aws" && words.at(-1) === "help");
+  return (
+    !asksForHelp && !HARMLESS.matches(command, "adjacent") && (when?.({ ...command, sorted, words }, scene) ?? true)
+  );
 }
 
 function reasonFor({ reason }: Rule, subject: string, script: string | undefined): string {

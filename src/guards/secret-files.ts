@@ -11,7 +11,8 @@ import type { Rule, Scene } from "./rule.js";
 // A pattern here is matched against the end of a path, in any case. One that starts with `~/` starts at the home folder.
 
 const NOT_SECRET =
-  ".env*.example .env*.sample .env*.template .env*.dist .env.defaults .env.d.ts *.pub .ssh/config .ssh/known_hosts";
+  ".env*.example .env*.sample .env*.template .env*.dist .env.defaults .env.d.ts *.pub .ssh/config .ssh/known_hosts " +
+  "*chain.pem cacert.pem ca-bundle.pem public*.pem *pub.pem *pubkey.pem";
 
 const REASON = "{} holds secrets. Ask the user for what you need from it.";
 

@@ -94,7 +94,6 @@ export const SELF_PROTECTION: readonly Rule[] = [
     id: "hookrun-commands",
     reason: `this would approve hooks or switch them off. ${ASK}`,
     runs: [`hookrun|hookrun.cjs ${SWITCHES_OFF}`, `node|bun *hookrun|*hookrun.cjs ${SWITCHES_OFF}`],
-    when: ({ sorted }) => !sorted.has("-h"),
     examples: {
       match: ["hookrun disable a", "npx hookrun trust --yes", "node node_modules/hookrun/bin/hookrun.cjs uninstall"],
       pass: ["hookrun test", "hookrun logs", "hookrun trust --help", "hookrun explain 'hookrun trust'"],

@@ -25,7 +25,7 @@ type Role = "values" | "reads" | "writes" | "folder";
 const ROLES: readonly Role[] = ["values", "reads", "writes", "folder"];
 
 /** Options that take no value in any program. */
-const SWITCH = /^--(no-.*|verbose|quiet|silent|debug|yes|force|global|dry-run|all|recursive|offline)$/;
+const SWITCH = /^--(no-.*|verbose|quiet|silent|debug|yes|force|global|dry-run|all|recursive|offline|paginate|bare)$/;
 
 export const isListed = (list: string | undefined, name: string): boolean =>
   list !== undefined && ` ${list} `.includes(` ${name} `);
@@ -64,6 +64,9 @@ export class Arguments {
         mayBeValue = !option.role && option.value === undefined && this.mayTakeValue(option.name);
         optionsEnded = !pastCommand && isListed(this.row?.lastOptions, option.name);
       } else {
+        // No subcommand is a number.
+        mayBeValue ||=
+          /^\d+$/.test(word) && this.options.at(-1)?.next === word && !this.row?.wraps && !this.row?.filesOnly;
         this.operands.push({ word, at, mayBeValue });
         const longer: string | undefined = name === undefined ? undefined : `${name} ${word}`;
         const row: Program | undefined = longer === undefined ? undefined : rowOf(longer);
@@ -109,7 +112,7 @@ export class Arguments {
   }
 
   private add(name: string, word: string, value?: string): Option {
-    const role = ROLES.find((role) => this.inForce.some((row) => isListed(row[role], name)));
+    const [role] = this.inForce.flatMap((row) => ROLES.filter((each) => isListed(row[each], name)));
     const option = { name, word, value, role };
     this.options.push(option);
     return option;
@@ -118,7 +121,7 @@ export class Arguments {
   /** The table has every short option with a value of the programs that it has, but not every long one. */
   private mayTakeValue(name: string): boolean {
     const [row] = this.inForce;
-    if (SWITCH.test(name) || row?.ownOptions || row?.filesOnly) return false;
+    if (SWITCH.test(name) || row?.filesOnly) return false;
     return name.length > 2 || this.programRow === undefined;
   }
 }

@@ -13,7 +13,11 @@ import { fileBehind, isKnown, UNKNOWN_OUTPUT } from "./word.js";
 /** Options whose value is text, or a file that a program loads for itself and does not show. */
 const NOT_A_MENTION =
   "--env-file --envfile --dotenv --env --exclude --exclude-dir --ignore --ignore-pattern --message --title --body " +
-  "--regexp --grep --description --kubeconfig --cacert --ca-file --cafile --identity-file --private-key --ssh-key";
+  "--regexp --grep --description --kubeconfig --cacert --ca-file --cafile --identity-file --private-key --ssh-key " +
+  "--cert --key --cert-file --key-file --certfile --keyfile --ssl-cert --ssl-key --ssl-certfile --ssl-keyfile --tls-cert --tls-key";
+
+const WELL_KNOWN =
+  /^(rm|sudo|env|sh|bash|git|docker|kubectl|helm3?|terraform|tofu|pulumi|aws|gcloud|az|gh|psql|mysql|npx|npm|pnpm|yarn|hookrun)$/;
 
 /** Programs that a script uses as tests, so that what follows their `&&` may not run. */
 const TESTS = /^([ef]?grep|command|which|type|hash|pgrep|cmp|diff)$/;
@@ -76,7 +80,21 @@ function followRow(use: ProgramUse, sorted: Arguments): string | void {
   const [first, second] = operands.slice(subcommands);
   if (row?.wraps && first?.mayBeValue && !rowOf(first.word) && rowOf(second?.word ?? ""))
     use.run(use.operands.slice(1));
-  return row?.does ? row.does(use) : mentionAll(use, sorted);
+  if (row?.does) return row.does(use);
+  if (!row) followLikelyCommand(use);
+  return mentionAll(use, sorted);
+}
+
+/** A program that the table does not have is taken for a wrapper if a well-known command follows where one would. */
+function followLikelyCommand(use: ProgramUse): void {
+  const { program, args, operands } = use;
+  if (/^git-[a-z]/.test(program)) return void use.run(["git", program.slice("git-".length), ...args]);
+  const afterDashes = args.includes("--") ? args.indexOf("--") + 1 : -1;
+  const first = args.indexOf(operands[/^(exec|run)$/.test(operands[0] ?? "") ? 1 : 0] ?? "");
+  const at = [first, afterDashes].find(
+    (index) => index >= 0 && index < args.length - 1 && WELL_KNOWN.test(args[index] ?? ""),
+  );
+  if (at !== undefined) use.run(args.slice(at).filter((arg, index) => index !== 1 || arg !== "--"));
 }
 
 function mentionAll(use: ProgramUse, { options }: Arguments): undefined {

@@ -45,7 +45,8 @@ export class CommandPattern {
         continue;
       }
       const found = alternatives.flatMap((flag) => optionsFor(flag, sorted));
-      if (found.length === 0 && !sorted.operands.some(({ word }) => fitsAny(alternatives, word))) return false;
+      const others = alternatives.filter((word) => !isFlag(word));
+      if (found.length === 0 && !sorted.operands.some(({ word }) => fitsAny(others, word))) return false;
       // As in `curl -X DELETE`, the next word may be the flag's value.
       const valueOf = ({ value, next }: Option) => value ?? (fit === "inOrder" ? next : undefined);
       const following = (this.words[at + 1] ?? []).filter((word) => !isFlag(word));

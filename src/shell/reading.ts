@@ -10,6 +10,8 @@ export interface Command {
   cwd: string;
   /** What it is given on stdin. */
   input?: string;
+  /** What the call itself has put into the files that this command reads. */
+  texts?: string[];
   /** The command that starts this one, such as a wrapper or a shell. */
   parent?: Command;
   /** The script on disk that it stands in. */

@@ -34,6 +34,8 @@ export function recordAccess(word: string, use: Omit<Access, "path">, context: C
   if (word === "" || context.muted) return;
   const folder = folderOf(context);
   const path = absolute(word, folder);
+  const text = use.kind === "read" ? context.shared.files.get(path) : undefined;
+  if (text !== undefined && context.parent) context.parent.texts = [...(context.parent.texts ?? []).slice(-8), text];
   if (isStream(path) || (context.script && !isKnown(path))) return;
   if (!isKnown(path) && use.kind !== "mention" && !context.remote) recordUnclear(path, context, "path");
   const { reading, files, usesDisk } = context.shared;

@@ -14,14 +14,14 @@ async function withRecipe(name) {
 const backgroundEnds = (box, count) =>
   until(() => box.log().filter(({ background, status }) => background && status === "ok").length === count);
 
-test.each([[[]], [["--global"]]])("all nine recipes are valid together and pass their own cases %j", async (flags) => {
+test.each([[[]], [["--global"]]])("all recipes are valid together and pass their own cases %j", async (flags) => {
   const box = sandbox();
   const cwd = "it's a $folder";
   box.write(join(cwd, "notes.txt"), "");
   const options = { cwd, env: { XDG_CONFIG_HOME: join(box.home, "my $config") } };
   const json = async (...args) => JSON.parse((await box.run([...args, "--json"], options)).stdout);
   const names = (await json("add")).recipes.map(({ name }) => name);
-  expect(names).toHaveLength(9);
+  expect(names).toHaveLength(10);
   expect(await json("add", ...names, ...flags)).toMatchObject({ in_force: true });
   expect(await json("validate")).toMatchObject({ problems: [] });
   const report = await json("test", ...flags);

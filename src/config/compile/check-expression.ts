@@ -41,7 +41,7 @@ export function checkExpression(
 ): Set<string> | undefined {
   const errorsBefore = check.errors.length;
   const fields = new Set<string>();
-  const tested = new Set<unknown[]>();
+  const tested = new Set<Node>();
   const [variables, testedVariables] = [new Set<string>(), new Set<string>()];
   try {
     const expression = cel.parse(source);
@@ -59,10 +59,10 @@ export function checkExpression(
       const known = node.op === "." && key === "condition" ? ADDED_FIELDS.get(owner) : undefined;
       if (known && !known.includes(String(second)))
         check.warn(key, `${owner} has no field ${String(second)}. It has ${known.join(", ")}.`);
-      if (node.op === "call" && first === "has") tested.add((second as Node).args as unknown[]);
+      if (node.op === "call" && first === "has") (second as Node[]).forEach((field) => tested.add(field));
       const variable = node.op === "[]" && (second as Node).op === "value" ? (second as Node).args : second;
       if (owner === "env" && [".", "[]"].includes(node.op) && typeof variable === "string")
-        (tested.has(node.args as unknown[]) ? testedVariables : variables).add(variable);
+        (tested.has(node) ? testedVariables : variables).add(variable);
       const [pattern] = node.op === "rcall" && first === "matches" ? [third].flat() : [];
       if (pattern?.op === "value") new RegExp(String(pattern.args));
     });

@@ -16,7 +16,7 @@ function hasDeletingVerb({ words }: JudgedCommand): boolean {
 }
 
 const removesNamedObjects = ({ words, sorted }: JudgedCommand): boolean =>
-  words.includes("rm") && !sorted.has("-r -R -a --recursive") && !words.some((word) => word.includes("*"));
+  words.includes("rm") && !sorted.has("-r -R -a -I --recursive") && !words.some((word) => word.includes("*"));
 
 export const CLOUD_RULES: readonly Rule[] = [
   {
@@ -54,7 +54,7 @@ export const CLOUD_RULES: readonly Rule[] = [
     id: "aws-delete",
     reason: "this would delete AWS resources. Describe or list them, and ask the user to delete them.",
     runs: ["aws * delete*|terminate-*|batch-delete-*|purge-*|deregister-image|schedule-key-deletion|close-account"],
-    when: ({ words }) => words.at(-1) !== "help" && !words.some((word) => AWS_PASSING.test(word)),
+    when: ({ words }) => !words.some((word) => AWS_PASSING.test(word)),
     examples: {
       match: ["aws --profile p ec2 terminate-instances --instance-ids i-1", "aws rds delete-db-instance"],
       pass: ["aws ec2 describe-instances", "aws sqs delete-message"],
@@ -71,6 +71,7 @@ export const CLOUD_RULES: readonly Rule[] = [
       "gsutil rm",
       "gsutil rsync -d",
       "gcloud storage rm",
+      "gcloud alpha|beta storage rm",
       "gcloud storage rsync --delete-unmatched-destination-objects",
       "az storage remove",
       "azcopy rm|remove --recursive",
@@ -87,7 +88,7 @@ export const CLOUD_RULES: readonly Rule[] = [
     id: "cloud-delete",
     reason: "{} would delete cloud resources. Describe or list them, and ask the user to delete them.",
     runs: ["gcloud|az|doctl"],
-    when: (command) => hasDeletingVerb(command) && !command.sorted.has("-h"),
+    when: hasDeletingVerb,
     examples: {
       match: ["gcloud sql instances delete a", "az group delete -n a --yes"],
       pass: ["gcloud compute instances list", "gcloud config configurations delete a"],

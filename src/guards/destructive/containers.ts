@@ -1,7 +1,7 @@
 import { isKnown } from "../../shell/word.js";
 import type { JudgedCommand, Rule } from "../rule.js";
 
-const ENGINES = "docker|podman|nerdctl";
+const ENGINES = "docker|podman|nerdctl|finch";
 
 /** Deleting one of these by its name loses nothing, because its owner makes it again or it has finished. */
 const PASSING = /^(po|pods?|jobs?)(\/|$)/;
@@ -68,7 +68,7 @@ export const CONTAINER_RULES: readonly Rule[] = [
     runs: [
       "kubectl|oc drain",
       "kubectl replace --force",
-      "helm uninstall|delete|del|un",
+      "helm|helm3 uninstall|delete|del|un",
       "helmfile destroy|delete",
       "eksctl|kops|minikube|kind delete",
       "k3d cluster delete",

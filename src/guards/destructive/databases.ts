@@ -1,20 +1,25 @@
-import type { JudgedCommand, Rule } from "../rule.js";
+import type { Command } from "../../shell/reading.js";
+import { isKnown } from "../../shell/word.js";
+import type { JudgedCommand, Rule, Scene } from "../rule.js";
 
 const SQL_CLIENTS =
-  "psql|pgcli|mysql|mariadb|mycli|sqlite3|sqlite|litecli|duckdb|sqlcmd|sqlplus|clickhouse|clickhouse-client|cqlsh|" +
+  "psql|pgcli|mysql|mysqlsh|mariadb|mycli|sqlite3|sqlite|litecli|duckdb|sqlcmd|sqlplus|clickhouse|clickhouse-client|cqlsh|" +
   "cockroach|snowsql|usql|trino";
 const SQL_RUNNERS = [
   SQL_CLIENTS,
   "bq query",
+  "typeorm* query",
+  "wp db query",
   "wrangler d1 execute",
   "prisma db execute",
   "heroku pg:psql",
   "turso db shell",
 ];
 
-/** What a client is given to run: its operands, the values of its options, and its input. */
-const textsOf = ({ sorted, words, input = "" }: JudgedCommand): string[] => [
+/** What a client is given to run: its operands, the values of its options, its input, and files that the call wrote. */
+const textsOf = ({ sorted, words, input = "", texts = [] }: JudgedCommand): string[] => [
   ...words,
+  ...texts,
   ...sorted.options.flatMap(({ value }) => value ?? []),
   input,
 ];
@@ -34,6 +39,17 @@ const statementsOf = (command: JudgedCommand): string[] =>
 const DROPS = /^(drop (database|schema|table|keyspace|owned|tablespace) |truncate [^(]|alter table \S+ drop column )/;
 const CHANGES_ROWS = /^(delete from |update \S+ set )/;
 const SOME_ROWS = / (limit |where (?!(1 ?= ?1|true|1)$))/;
+
+function flushesKeys(
+  { words: [first = "", second = ""], words, input = "" }: JudgedCommand,
+  { reading }: Scene,
+): boolean {
+  if (/^[ \t]*flush(all|db)\b/im.test(`${first}\n${input}`)) return true;
+  if (/^eval$/i.test(first)) return /["']flush(all|db)["']/i.test(second);
+  const listsAllKeys = ({ args, isCaptured }: Command) =>
+    isCaptured && /(\bkeys \*|--scan( --pattern \*)?)$/i.test(args.join(" "));
+  return /^(del|unlink)$/i.test(first) && !words.every(isKnown) && reading.commands.some(listsAllKeys);
+}
 
 export const DATABASE_RULES: readonly Rule[] = [
   {
@@ -75,7 +91,7 @@ export const DATABASE_RULES: readonly Rule[] = [
     id: "redis-flush",
     reason: "this would delete every key. Delete the keys that you mean by name.",
     runs: ["redis-cli|valkey-cli|keydb-cli"],
-    when: ({ words: [first = ""], input = "" }) => /^[ \t]*flush(all|db)\b/im.test(`${first}\n${input}`),
+    when: flushesKeys,
     examples: { match: ["redis-cli -n 2 FLUSHDB", "echo flushall | redis-cli"], pass: ["redis-cli get flushall"] },
   },
   {
@@ -83,7 +99,7 @@ export const DATABASE_RULES: readonly Rule[] = [
     reason: "this would drop or empty a collection or a database. Give deleteMany a filter, or ask the user.",
     runs: ["mongo|mongosh"],
     when: (command) =>
-      textsOf(command).some((text) => /\.(dropDatabase\(|drop\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/.test(text)),
+      textsOf(command).some((text) => /\bdropDatabase["']?\s*[(:]|\.(drop\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/.test(text)),
     examples: { match: ["mongosh --eval 'db.a.deleteMany({})'"], pass: ["mongosh --eval 'db.a.deleteMany({ b: 1 })'"] },
   },
   {
@@ -93,7 +109,7 @@ export const DATABASE_RULES: readonly Rule[] = [
       "prisma migrate reset",
       "prisma db push --force-reset|--accept-data-loss",
       "drizzle-kit push* --force",
-      "supabase db reset",
+      "supabase|wp db reset|drop",
       "rails|rake|sequelize|sequelize-cli|typeorm*|mikro-orm|artisan|console|mix|ace",
       "manage.py|django-admin|django flush|reset_db",
       "manage.py|django-admin|django migrate * zero",
@@ -109,7 +125,9 @@ export const DATABASE_RULES: readonly Rule[] = [
       "dotnet ef database drop",
       "atlas schema clean",
     ],
-    when: ({ program, words }) => !TASK_RUNNERS.test(program) || words.some((word) => RESET_TASK.test(word)),
+    when: ({ program, words, sorted }) =>
+      !TASK_RUNNERS.test(program) ||
+      (!sorted.has("-T -D -n") && words.some((word) => RESET_TASK.test(word.replace(/,$/, "")))),
     examples: {
       match: [
         "npx prisma migrate reset",

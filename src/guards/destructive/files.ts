@@ -1,7 +1,9 @@
 import { dirname } from "node:path";
 import { realPath } from "../../paths/links.js";
-import { isWithin } from "../../paths/names.js";
-import type { Access } from "../../shell/reading.js";
+import { isWithin, partBelow } from "../../paths/names.js";
+import { absolute } from "../../shell/paths.js";
+import { sortedArguments } from "../../shell/pattern.js";
+import type { Access, Command } from "../../shell/reading.js";
 import { baseName, firstUnknown, isKnown, shown } from "../../shell/word.js";
 import type { Rule, Scene } from "../rule.js";
 
@@ -33,7 +35,20 @@ const deletes =
     return tree !== undefined && test(tree, scene, access);
   };
 
-const losesFiles = ({ by }: Access): boolean => !KEEPS_FILES.test(by?.program ?? "");
+const losesFiles = ({ by }: Access): boolean =>
+  !by || !KEEPS_FILES.test(by.program) || (by.program === "git" && sortedArguments(by).has("-f --force"));
+
+/** A repository that the call has just made, or one that a test or a package brought, has no work of the user's. */
+function isScratchRepository({ path }: Access, scene: Scene): boolean {
+  const folder = path.slice(0, path.lastIndexOf("/.git"));
+  const isMadeBy = (command: Command) => {
+    const [verb, ...words] = command.program === "git" ? sortedArguments(command).operands.map(({ word }) => word) : [];
+    const target = verb === "clone" ? (words[1] ?? baseName(words[0] ?? "").replace(/\.git$/, "")) : undefined;
+    return target !== undefined && absolute(target, command.cwd) === folder;
+  };
+  const isInScratchFolder = /(^|\/)(\.?te?mp|node_modules|fixtures)\//.test(partBelow(scene.project, path) ?? "");
+  return isTemporary(path, scene) || isInScratchFolder || scene.reading.commands.some(isMadeBy);
+}
 
 /** Whether deleting a tree takes a folder with it, also through a link. Deleting a link itself takes nothing. */
 function takes(tree: string, folder: string, { path }: Access): boolean {
@@ -68,7 +83,7 @@ export const FILE_RULES: readonly Rule[] = [
     id: "delete-project",
     reason: "deleting {} would take the whole project. Name the files or folders that should go.",
     file: deletes((tree, { project }, access) => losesFiles(access) && takes(tree, project, access)),
-    examples: { match: ["rm -rf .", "rm -rf ../*", "find . -type f -delete"], pass: ["rm -rf dist/*", "mv * old/"] },
+    examples: { match: ["rm -rf .", "rm -rf ./*", "find . -type f -delete"], pass: ["rm -rf dist/*", "mv * old/"] },
   },
   {
     id: "delete-repository",
@@ -76,10 +91,10 @@ export const FILE_RULES: readonly Rule[] = [
     file: (access, scene) =>
       access.kind === "delete" &&
       /\/\.git(\/(objects(\/pack)?|refs(\/heads)?|logs|HEAD|packed-refs))?$/.test(treeOf(access) ?? access.path) &&
-      !isTemporary(access.path, scene),
+      !isScratchRepository(access, scene),
     examples: {
       match: ["rm -rf .git", "rm -r .git/objects/*"],
-      pass: ["rm .git/index.lock", "rm -rf /tmp/clone/.git"],
+      pass: ["rm .git/index.lock", "rm -rf /tmp/clone/.git", "git clone ../a.git && rm -rf a/.git"],
     },
   },
   {

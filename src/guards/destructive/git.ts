@@ -70,7 +70,7 @@ export const GIT_RULES: readonly Rule[] = [
     reason: "git restore would discard uncommitted changes. git stash keeps them, and --staged only unstages.",
     runs: ["git restore"],
     when: ({ sorted }) =>
-      (!sorted.has("-S --staged") || sorted.has("-W --worktree")) && !sorted.has("-h -p --patch --ours --theirs"),
+      (!sorted.has("-S --staged") || sorted.has("-W --worktree")) && !sorted.has("-p --patch --ours --theirs"),
     examples: { match: ["git restore .", "git restore -SW a"], pass: ["git restore --staged ."] },
   },
   {
@@ -86,7 +86,7 @@ export const GIT_RULES: readonly Rule[] = [
   {
     id: "git-force-push",
     reason: "a forced push can destroy commits on the remote. On a topic branch, use --force-with-lease.",
-    runs: ["git push"],
+    runs: ["git push|send-pack"],
     when: (command) =>
       isReal(command) && (command.sorted.has("-f --force --mirror") || command.words.some((word) => /^\+./.test(word))),
     examples: {

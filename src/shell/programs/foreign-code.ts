@@ -46,7 +46,7 @@ export function readForeignCode(code: string, language: Language, use: Use): voi
     const lead = literal.before.replace(HOME, "");
     const [, owner = "", name = ""] =
       /(\w*\)?)(?:\.|::)?\b(\w+)\s*\(?\s*[[{]?\s*$/.exec(lead.replace(TO_PATH, "")) ?? [];
-    const method = /^\)*\.(\w+)\(/.exec(literal.after)?.[1] ?? "";
+    const method = /^\)*(?:\.(?:expanduser|resolve)\(\))*\.(\w+)\(/.exec(literal.after)?.[1] ?? "";
     if (isCommand(literal, owner, name, language, code)) {
       const words = [literal.text];
       while (/^\s*,\s*\[?\s*$/.test(literals[at + 1]?.before ?? "")) words.push(literals[++at]?.text ?? "");

@@ -8,7 +8,8 @@ const CODE_SETTING = /^(core\.(pager|editor|sshcommand|fsmonitor)|sequence\.edit
 const CODE_VARIABLES = ["GIT_SSH_COMMAND", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF"];
 
 function followSettings(use: Use): void {
-  for (const name of CODE_VARIABLES) use.runCode(use.variable(name) ?? "");
+  // The variable is emptied for its own code, which may well run git.
+  for (const name of CODE_VARIABLES) use.runCode(use.variable(name) ?? "", { variables: [`${name}=`] });
   use.args.forEach((setting, at) => {
     if (use.args[at - 1] !== "-c") return;
     const [name = "", value = ""] = setting.split(/=(.*)/s);
@@ -47,7 +48,10 @@ export const GIT: Rows = {
   "git status, git check-ignore, git check-attr, git ls-tree, git update-index, git reset, git remote": noFiles(),
   "git ls-files": {
     values: "-x --exclude",
-    does: (use) => (use.operands.length > 0 ? use.operands.map((path) => `${path}\n`).join("") : undefined),
+    does(use) {
+      if (use.operands.length > 0) return use.operands.map((path) => `${path}\n`).join("");
+      return use.has("-d -i --deleted --ignored") ? "**/?*\n" : "**/*\n";
+    },
   },
   "git rev-parse": {
     does(use) {
@@ -65,7 +69,7 @@ export const GIT: Rows = {
   "git fetch, git pull": noFiles("-s -X -j --depth --strategy"),
   "git stash": noFiles("-m --message"),
   "git worktree": noFiles("-b -B --reason"),
-  "git config": noFiles("-f --file --type"),
+  "git config": noFiles("--type", "-f --file"),
   "git switch": noFiles("-c -C --create --force-create --conflict --orphan"),
   "git checkout": {
     values: "-b -B --conflict --orphan --pathspec-from-file",

@@ -29,4 +29,4 @@ export const hasSubcommandRows = (name: string): boolean => PREFIXES.has(name);
 
 /** The name under which the table has a program, which may be called with its version, as `python3.12` is. */
 export const tableName = (program: string): string =>
-  program.replace(/^(python|pypy|perl|ruby|php|lua|node)[\d.]+$/, "$1");
+  program.replace(/^(python|pypy|perl|ruby|php|lua|node|helm)[\d.]+$/, "$1");

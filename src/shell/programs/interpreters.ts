@@ -102,5 +102,6 @@ export const INTERPRETERS: Rows = {
   "go run": commandOrScript("", "other"),
   "lerna exec": afterDashes(),
   "make, gmake": { values: "-f -I --file", folder: "-C --directory" },
+  "cargo sqlx": { wraps: true, does: (use) => use.run(["sqlx", ...use.operands]) },
   cargo: { values: "-p -Z --package --manifest-path --features --target --bin --config" },
 };

@@ -14,7 +14,7 @@ export interface Program {
   wraps?: boolean;
   /** The options after whose value all else is an operand. */
   lastOptions?: string;
-  /** Its options stand before the subcommand, and all those with a value are listed. */
+  /** Its options stand before the subcommand, and mean something else after it. */
   ownOptions?: boolean;
   /** `-name` is one option, and not a bundle of four. */
   singleDash?: boolean;

@@ -70,7 +70,8 @@ function awk(use: Use): void {
 
 function query(use: Use): void {
   // These options take a name and then a value, which is among the operands.
-  const named = use.args.filter((_, at) => /^--(arg|argjson)$/.test(use.args[at - 2] ?? ""));
+  use.read(use.args.filter((_, at) => /^--(rawfile|slurpfile)$/.test(use.args[at - 2] ?? "")));
+  const named = use.args.filter((_, at) => /^--(arg|argjson|rawfile|slurpfile)$/.test(use.args[at - 2] ?? ""));
   const operands = use.operands.filter((word) => !named.includes(word) && !/^(e|eval|ea|eval-all)$/.test(word));
   const isFromFile = use.has("-f --from-file");
   if (isFromFile && operands[0] !== undefined) use.runsFile(operands[0]);
@@ -108,7 +109,7 @@ export const READERS: Rows = {
   "fold, fmt, pr, column": reader("-w"),
   "nl, od": reader("-w -s -t -A -N -j"),
   cut: reader("-d -f -c -b --delimiter --fields"),
-  "paste, join": reader("-d -t -1 -2 -o"),
+  "paste, join": reader("-d -t -1 -2 -o -a -e -j -v"),
   "head, tail": lineFilter("-n -c -s --lines --bytes --pid"),
   "sort, shuf": lineFilter("-k -t -S -T --key --field-separator", { writes: "-o --output" }),
   "uniq, xxd": reader("-f -s -w -g -l", {
@@ -147,7 +148,8 @@ export const READERS: Rows = {
     filesOnly: true,
     does: () => undefined,
   },
-  "ssh-add, man, help, tldr, pgrep, pkill, kill, killall": { does: () => undefined },
+  "ssh-add, man, info, help, tldr, cheat, apropos, history, pgrep, pkill, kill, killall, say, logger, notify-send, cowsay, figlet":
+    { does: () => undefined },
   "ls, eza, exa": {
     filesOnly: true,
     does(use) {

@@ -24,7 +24,7 @@ const forEach = (programs: string, subcommands: string): string =>
     .flatMap((program) => subcommands.split(", ").map((subcommand) => `${program} ${subcommand}`))
     .join(", ");
 
-const ENGINES = "docker, podman, nerdctl";
+const ENGINES = "docker, podman, nerdctl, finch";
 const COMPOSERS = `${forEach(ENGINES, "compose")}, docker-compose, podman-compose`;
 
 /** A database client, whose operands and values are names and statements, never files. */
@@ -64,7 +64,7 @@ export const SERVICES: Rows = {
 
   "kubectl, oc, k": {
     values:
-      "-n -l -o -c -s -k --namespace --context --cluster --user --kubeconfig --server --token --as --selector --output " +
+      "-n -l -o -c -s -k -v --namespace --context --cluster --user --kubeconfig --server --token --as --selector --output " +
       "--field-selector --container --grace-period --timeout --request-timeout --type --patch --image --replicas",
     reads: "-f --filename",
   },
@@ -89,7 +89,9 @@ export const SERVICES: Rows = {
   },
 
   "psql, pgcli": client("-c -d -h -p -U -v -F -P --command --dbname --host --port --username --set", "-f --file"),
-  "mysql, mariadb, mycli, mysqladmin": client("-e -u -h -P -D -S --execute --user --host --port --database --socket"),
+  "mysql, mysqlsh, mariadb, mycli, mysqladmin": client(
+    "-e -u -h -P -D -S --execute --user --host --port --database --socket",
+  ),
   "sqlite3, duckdb": { values: "-cmd -init -separator -c", singleDash: true, does: (use) => use.read(use.operands[0]) },
   "redis-cli, valkey-cli, keydb-cli": client("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --pattern"),
   "mongo, mongosh": client("-u -p --eval --host --port --username --password --authenticationDatabase", "-f --file"),

@@ -81,6 +81,7 @@ export const TRANSFER: Rows = {
     filesOnly: true,
     does: tar,
   },
+  cpio: { values: "-H -F", does: (use) => (use.has("-o -p") ? use.read(use.input?.split("\n")) : use.write(".")) },
   zip: { values: "-P -n -b", filesOnly: true, does: zip },
   unzip: {
     values: "-d -x -P",

@@ -58,7 +58,7 @@ export const WRAPPERS: Rows = {
   "which, whereis, type": { filesOnly: true, does: (use) => (use.program === "which" ? locate(use) : undefined) },
   exec: wrapper("-a"),
   "nohup, setsid, busybox, toybox, fakeroot, unbuffer, chronic, torsocks, eatmydata, catchsegv, rlwrap": wrapper(),
-  "microk8s, k3s, cross-env, arch, setarch, linux32, linux64, firejail, valgrind, prlimit, numactl, dbus-run-session":
+  "shx, corepack, symfony, microk8s, k3s, cross-env, arch, setarch, linux32, linux64, firejail, valgrind, prlimit, numactl, dbus-run-session":
     wrapper(),
   nice: wrapper("-n --adjustment"),
   ionice: wrapper("-c -n -p --class --classdata"),

@@ -148,6 +148,7 @@ export const WRITERS: Rows = {
     use.read(use.operands.flatMap((word) => (word.startsWith("if=") ? word.slice(3) : [])));
     use.write(use.operands.flatMap((word) => (word.startsWith("of=") ? word.slice(3) : [])));
   }),
+  ddrescue: files("", (use) => use.read(use.operands[0]) ?? use.write(use.operands.slice(1))),
   "split, csplit": files("-a -b -l -n -C -f", (use) => {
     use.read(use.operands[0]);
     use.write(`${use.operands[1] ?? "x"}aa`);
@@ -179,6 +180,8 @@ export const WRITERS: Rows = {
     writes: "-out -keyout",
     does: () => undefined,
   },
+  // These show only the public part of what they are given.
+  "openssl x509, openssl verify, openssl crl, openssl s_client": { values: "-in -key -cert", does: () => undefined },
   "ssh-keygen": {
     values: "-t -b -C -N -P -R -F -E -m -f",
     does: (use) => use[use.has("-l -y -F -R -e") ? "mention" : "write"](use.has("-l -R -F") ? [] : use.value("-f")),

@@ -108,7 +108,8 @@ function changeFolder(target: string | undefined, context: Context): void {
   context.scope.set("PWD", undefined);
 }
 
-function declare(args: string[], context: Context, builtin: string): void {
+function declare(args: string[], context: Context, builtin: string): Result | void {
+  if (builtin === "local" && !context.function) return resultOfTest(false);
   for (const arg of operandsOf(args)) {
     const [name = "", value] = arg.split(/=(.*)/s);
     if (hasLetter(args, "f")) context.scope.export(functionKey(name));
@@ -116,7 +117,9 @@ function declare(args: string[], context: Context, builtin: string): void {
     else if (builtin !== "export" && [..."nlu"].some((letter) => hasLetter(args, letter)))
       recordUnclear(`${builtin} ${args.join(" ")}`, context);
     if (/^(local|declare|typeset)$/.test(builtin) && !hasLetter(args, "g")) context.function?.locals.add(name);
-    if (value !== undefined) assign(name, value, context);
+    if (value !== undefined && builtin !== "export" && hasLetter(args, "n"))
+      context.scope.set(name, elementsOf(value, context));
+    else if (value !== undefined) assign(name, value, context);
     else if (builtin === "local") context.scope.set(name, []);
     if (builtin === "export" || hasLetter(args, "x")) recordExport(name, elementsOf(name, context)?.[0] ?? "", context);
   }

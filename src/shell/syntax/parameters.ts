@@ -7,6 +7,9 @@ import { isKnown, unknown } from "../word.js";
 /** Trimming tries each length in turn, so a longer value is left unknown. */
 const MAX_TRIMMED_CHARS = 1000;
 
+/** The first element of an array whose keys are not followed. Any of the others may be the one that is asked for. */
+export const KEYED = unknown("${array[key]}");
+
 type TextOf = (word: Word) => string;
 
 /** The elements that a name stands for, or undefined if they are not known. */
@@ -44,7 +47,9 @@ function selected({ parameter, index, prefix }: ParameterExpansionPart, context:
   const position = index ? textOf(index) : /^[@*]$/.test(parameter) ? "@" : "0";
   const all = lookUp(parameter, context);
   if (/^[@*]$/.test(position)) return prefix === "!" ? undefined : all;
-  const one = /^-?\d+$/.test(position) ? elementAt(all, Number(position)) : undefined;
+  const anyOne = () =>
+    choose(index, [undefined, ...(all ?? []).filter((each) => each !== KEYED).map((each) => [each])], context);
+  const one = /^-?\d+$/.test(position) && all?.[0] !== KEYED ? elementAt(all, Number(position)) : anyOne();
   return prefix === "!" ? (one?.[0] !== undefined ? lookUp(one[0], context) : undefined) : one;
 }
 

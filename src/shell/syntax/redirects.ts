@@ -1,8 +1,8 @@
-import type { HereDoc, Redirection } from "unbash";
-import { folderOf, type Context, type Result } from "../context.js";
+import { parse, type HereDoc, type HereDocBody, type Redirection } from "unbash";
+import { deeper, folderOf, type Context, type Result } from "../context.js";
 import { absolute } from "../paths.js";
 import { recordAccess } from "../record.js";
-import { contentsOf } from "../word.js";
+import { contentsOf, unknown } from "../word.js";
 import { expandText, expandWord, textOfParts } from "./expand.js";
 
 interface Opened {
@@ -59,10 +59,21 @@ function recordOpened({ word, operator, takesOutput }: Opened, { output, command
 }
 
 function hereDocument({ body, delimiter, operator }: HereDoc, context: Context): string {
-  const text = body.parts
-    ? textOfParts([{ type: "SingleQuoted", text: "", value: "", pos: 0, end: 0 }, ...body.parts], context)
-    : delimiter?.quoted
-      ? body.text
-      : body.text.replace(/\\\n|\\([$`\\])/g, "$1");
+  const text = delimiter?.quoted ? body.text : expandedBody(body, context);
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+}
+
+function expandedBody({ text, parts }: HereDocBody, context: Context): string {
+  if (!parts) return text.replace(/\\\n|\\([$`\\])/g, "$1");
+  // Bash joins continued lines before it looks for substitutions, even between quotes in one.
+  const joined = text.replace(/\\\n|(\\\\)/g, "$1");
+  if (joined !== text) {
+    const end = unknown("end");
+    const source = `<<${end}\n${joined}\n${end}`;
+    const command = parse(context.budget.spendOn(source)).commands[0]?.command;
+    const [again] = command?.type === "Command" ? command.redirects : [];
+    if (again?.type === "HereDoc") return expandedBody(again.body, deeper(context, { source })).slice(0, -1);
+  }
+  // An empty part comes first, because a tilde at the start of a document stays as it is.
+  return textOfParts([{ type: "SingleQuoted", text: "", value: "", pos: 0, end: 0 }, ...parts], context);
 }
