@@ -78,7 +78,13 @@ async function buildCommandLine() {
         includeDependenciesRecursively: false,
         groups: [
           { name: "main", tags: ["$initial"] },
-          { name: "agent", test: /src[\\/]agents[\\/](common[\\/])?[\w-]+\.ts$/ },
+          { name: "agent", test: /src[\\/](agents[\\/](common[\\/])?[\w-]+|shell[\\/]patch)\.ts$/ },
+          { name: "links", test: /src[\\/]paths[\\/](links|names|git-branch)\.ts$/ },
+          {
+            name: "reader",
+            test: /src[\\/](shell[\\/]|engine[\\/]filters[\\/](reading|match-command)\.ts$)|node_modules[\\/](unbash|brace-expansion|balanced-match)[\\/]/,
+          },
+          { name: "guards", test: /src[\\/](guards[\\/](?!redact)|handlers[\\/]guard\.ts$)/ },
           { name: "output", test: /src[\\/]\w+[\\/](output|read-answer|validate-answer)\.ts$/ },
         ],
       },

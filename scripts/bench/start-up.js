@@ -15,6 +15,8 @@ const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
 const DESTRUCTIVE = { tool_input: { command: "git reset --hard" } };
 const ORDINARY = { tool_input: { command: "git status && npm test" } };
 
+const GUARDS = ["destructive-commands", "secret-files", "self-protection"];
+
 /**
  * What a call costs, beside an empty script and the peers.
  * @param {number} runs
@@ -34,7 +36,7 @@ export function startUp(runs, report) {
    * @param {Check} check
    */
   const guard = (name, changes, check) =>
-    hookrun(name, [], { args: AGENT, changes, check, setUp: (_, run) => run("add", "destructive-commands") });
+    hookrun(name, [], { args: AGENT, changes, check, setUp: (_, run) => run("add", ...GUARDS) });
   const rows = [
     emptyNode("empty Node script"),
     ...Object.entries(configs).flatMap(([name, [hooks, check]]) => [
@@ -50,11 +52,12 @@ export function startUp(runs, report) {
       { command: TRIVIAL, condition: 'tool_name == "Bash"' },
       { check: hasStatuses("ok") },
     ),
+    hookrun("one `runs` rule", { runs: "git push", answer: { decision: "deny" } }, { check: hasStatuses("skipped") }),
     lefthook("lefthook, npm command", false),
     lefthook("lefthook, native binary", true),
-    guard("guard recipe, ordinary command", ORDINARY, hasNoOpinion),
+    guard("three guards, ordinary command", ORDINARY, hasNoOpinion),
     safetyNet("cc-safety-net, ordinary command", ORDINARY, hasNoOpinion),
-    guard("guard recipe, destructive command", DESTRUCTIVE, denies),
+    guard("three guards, destructive command", DESTRUCTIVE, denies),
     safetyNet("cc-safety-net, destructive command", DESTRUCTIVE, denies),
   ];
   interleave(rows, 3);
@@ -79,9 +82,10 @@ export function startUp(runs, report) {
   report.target("one hook ÷ lefthook's npm command", ms("one hook") / ms("lefthook, npm command"), 1);
   for (const kind of ["ordinary", "destructive"]) {
     report.target(
-      `guard recipe ÷ cc-safety-net, ${kind} command`,
-      ms(`guard recipe, ${kind} command`) / ms(`cc-safety-net, ${kind} command`),
-      0.75,
+      `three guards ÷ cc-safety-net, ${kind} command`,
+      ms(`three guards, ${kind} command`) / ms(`cc-safety-net, ${kind} command`),
+      0.65,
     );
+    report.target(`three guards, ${kind} command, × empty`, ms(`three guards, ${kind} command`) / empty, 1.8);
   }
 }

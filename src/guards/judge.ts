@@ -9,9 +9,8 @@ export interface BrokenRule {
 }
 
 /** A command with one of these only describes itself, or what it would do. */
-const HARMLESS = new CommandPattern(
-  "* --help|-help|--dry-run|--dryrun|--dry_run|--generate-cli-skeleton|--what-if|--pretend|--preview-only",
-);
+const HARMLESS =
+  "* --help|-help|--dry-run|--dryrun|--dry_run|--generate-cli-skeleton|--what-if|--pretend|--preview-only";
 
 const MAX_SUBJECT_CHARS = 200;
 
@@ -40,16 +39,20 @@ export function firstBrokenRule(
   return undefined;
 }
 
-/** A pattern is compiled only if the call runs one of its programs. */
+/** Most calls are near no pattern, so one is compiled only if a command has its program and its subcommand. */
 function commandsMatching(source: string, byProgram: ReadonlyMap<string, Command[]>): Command[] {
-  const [programs = ""] = source.split(" ", 1);
-  const candidates = programs
-    .split("|")
-    .flatMap((name) => (name.includes("*") ? [...byProgram.keys()].filter((key) => fitsWildcard(name, key)) : name))
-    .flatMap((program) => byProgram.get(program) ?? []);
-  if (candidates.length === 0) return [];
-  const pattern = new CommandPattern(source);
-  return candidates.filter((command) => pattern.matches(command, "adjacent"));
+  const [programs = "", second = "*"] = source.split(" ", 2);
+  const isWildcard = programs.includes("*");
+  const candidates: Command[] = [];
+  byProgram.forEach((commands, program) => {
+    if (!isWildcard && !programs.includes(program)) return;
+    if (!programs.split("|").some((name) => fitsWildcard(name, program))) return;
+    const subcommands = second.includes("*") || second.startsWith("-") ? undefined : second.split("|");
+    for (const command of commands)
+      if (!subcommands || command.args.some((arg) => subcommands.includes(arg))) candidates.push(command);
+  });
+  const pattern = candidates.length > 0 ? new CommandPattern(source) : undefined;
+  return candidates.filter((command) => pattern?.matches(command, "adjacent"));
 }
 
 function isBreach(command: Command, { when }: Rule, scene: Scene): boolean {
@@ -58,7 +61,9 @@ function isBreach(command: Command, { when }: Rule, scene: Scene): boolean {
   const asksForHelp =
     command.args.at(-1) === "-h" || words[0] === "help" || (command.program === "aws" && words.at(-1) === "help");
   return (
-    !asksForHelp && !HARMLESS.matches(command, "adjacent") && (when?.({ ...command, sorted, words }, scene) ?? true)
+    !asksForHelp &&
+    (when?.({ ...command, sorted, words }, scene) ?? true) &&
+    !new CommandPattern(HARMLESS).matches(command, "adjacent")
   );
 }
 

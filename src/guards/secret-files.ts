@@ -19,6 +19,7 @@ const REASON = "{} holds secrets. Ask the user for what you need from it.";
 function endsWith(path: string, pattern: string, home: string): boolean {
   if (pattern.startsWith("~/"))
     return isWithin(home, path) && fitsWildcard(pattern.slice(2), path.slice(home.length + 1));
+  if (!pattern.endsWith("*") && pattern.at(-1) !== path.at(-1)) return false;
   let end = path.length;
   return pattern
     .split("/")
@@ -58,8 +59,9 @@ function namesOf(access: Access, { home, env }: Scene): string[] {
   let names = spellingsByAccess.get(access);
   if (names) return names;
   const path = access.path.replaceAll("/**/", "/");
+  const mayBeLinked = isKnown(path) && !access.remote && (access.kind !== "mention" || statOf(path));
   const exceptions = [...NOT_SECRET.split(" "), ...ownPatterns(env.SECRET_FILES, true)];
-  names = (!touchesContent(access) ? [] : isKnown(path) && !access.remote ? spellingsOf(path) : [path])
+  names = (!touchesContent(access) ? [] : mayBeLinked ? spellingsOf(path) : [path])
     .map((name) => name.toLowerCase())
     .filter((name) => !exceptions.some((pattern) => endsWith(name, pattern, home.toLowerCase())));
   spellingsByAccess.set(access, names);

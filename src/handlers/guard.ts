@@ -4,17 +4,16 @@ import { firstBrokenRule } from "../guards/judge.js";
 import type { Handler } from "./handler.js";
 
 /** Runs a built-in guard that judges a tool call, inside this process. */
-export const runGuard: Handler<"guard"> = async ({ name, skipRules, ask }, { hook, payload, env, ...attempt }) => {
+export const runGuard: Handler<"guard"> = async ({ name, skipRules, ask }, { hook, payload, env, judge }) => {
   const rules = RULES.get(name)?.filter(({ id }) => !skipRules.includes(id)) ?? [];
   const exceptions = (hook.runs ?? []).flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : []));
   const scene = {
-    reading: await attempt.reading(),
     cwd: resolve(payload.cwd),
     project: resolve(payload.context.environment.project_dir),
     home: resolve(payload.context.user.home),
     env,
   };
-  const broken = attempt.withTimeLimit(() => firstBrokenRule(rules, exceptions, scene));
+  const broken = await judge((reading) => firstBrokenRule(rules, exceptions, { ...scene, reading }));
   if (!broken) return {};
   return {
     answer: {

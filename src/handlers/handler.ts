@@ -15,8 +15,8 @@ export interface Attempt {
   readonly env: Env;
   /** Fires on timeout and cancellation. The handler then ends all that it started and returns, within 200 ms. */
   readonly signal: Signal;
-  /** What the tool call does. It rejects if the command is past a limit. */
-  readonly reading: () => Promise<Reading>;
+  /** Judges what the tool call does, within the hook's timeout. It rejects if the command is past a limit. */
+  readonly judge: <T>(work: (reading: Reading) => T) => Promise<T>;
   /** Runs work of this process under the hook's timeout, which no timer could enforce on it. */
   readonly withTimeLimit: <T>(work: () => T) => T;
   /** No agent is waiting for this hook. */

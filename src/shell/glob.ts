@@ -5,19 +5,27 @@ import { statOf } from "./paths.js";
 const MAX_FOLDERS = 200;
 const MAX_MATCHES = 1000;
 
+const ANYTHING = "[^]*";
+
 export const isGlob = (word: string): boolean => /[*?]|\[[^/]{1,64}\]/.test(word);
 
 /** The source of a regular expression for a shell pattern. Slashes are ordinary characters in it. */
 export const patternSource = (pattern: string): string =>
   pattern.replace(/\*+|\?|\[([!^]?)([^\]\\[]{1,64})\]|[.+^${}()|[\]\\]/g, (found, negated?: string, set?: string) => {
-    if (set !== undefined) return `[${negated ? "^" : ""}${set.replace(/(.)-(.)/g, inOrder)}]`;
-    return found.startsWith("*") ? ".*" : found === "?" ? "." : `\\${found}`;
+    if (set !== undefined) return `[${negated ? "^" : ""}\\0${set.replace(/(.)-(.)/g, inOrder)}]`;
+    return found.startsWith("*") ? ANYTHING : found === "?" ? "." : `\\${found}`;
   });
 
 /** A regular expression refuses a range that runs backwards, where the shell matches nothing. */
 const inOrder = (range: string, from: string, to: string): string => (from <= to ? range : "");
 
-export const patternOf = (pattern: string): RegExp => new RegExp(`^${patternSource(pattern)}$`, "s");
+/** What stands between two stars is taken at its first place and never tried again, so no pattern can be slow. */
+export function patternOf(pattern: string): RegExp {
+  const [first = "", ...pieces] = patternSource(pattern).split(ANYTHING);
+  const last = pieces.pop();
+  const middle = pieces.map((piece, index) => `(?=(.*?${piece}))(?:\\${index + 1})`).join("");
+  return new RegExp(`^${first}${middle}${last === undefined ? "" : `.*${last}`}$`, "s");
+}
 
 /** The files that an absolute glob matches now. As in bash, a wildcard does not match a leading dot. */
 export function matchesOnDisk(glob: string): string[] {

@@ -8,6 +8,9 @@ export const MAX_STEPS = 100_000;
 /** All the scripts that one call runs share this many steps. */
 export const MAX_SCRIPT_STEPS = 10_000;
 
+/** A reading of no more steps than this cannot take long, whatever its text. */
+export const FEW_STEPS = 50;
+
 const CHARS_IN_A_STEP = 200;
 
 export const nestedTooDeeply = (): PastLimit => new PastLimit(`is nested too deeply (over ${MAX_NESTING} levels)`);
@@ -18,7 +21,11 @@ export class Budget {
 
   spend(steps: number): void {
     this.steps -= steps;
-    if (this.steps < 0) throw new PastLimit(`takes more than ${MAX_STEPS} steps to follow`);
+    if (this.isSpent) throw new PastLimit(`takes more than ${MAX_STEPS} steps to follow`);
+  }
+
+  get isSpent(): boolean {
+    return this.steps < 0;
   }
 
   spendOn(text: string): string {

@@ -21,6 +21,8 @@ export interface Place {
   /** The variables whose values are known. */
   variables: Readonly<Record<string, string>>;
   usesDisk: boolean;
+  /** One budget for the command and its scripts, in place of the usual two. */
+  budget?: Budget;
 }
 
 /**
@@ -30,7 +32,7 @@ export interface Place {
 const SHARED_VARIABLE = /^(USER|TMPDIR|KUBECONFIG|[A-Z_]+_(HOME|DIR))$/;
 
 /** What a tool call does. Throws `PastLimit` for a command that is too large to follow. */
-export function readToolCall(payload: Payload, env: Env): Reading {
+export function readToolCall(payload: Payload, env: Env, budget?: Budget): Reading {
   const { home } = payload.context.user;
   const use = useOf(payload);
   const inHome = (path: string) => fromOutside(path).replace(/^~(?=\/|$)/, () => home);
@@ -44,6 +46,7 @@ export function readToolCall(payload: Payload, env: Env): Reading {
     project: payload.context.environment.project_dir,
     variables: { ...variables, HOME: home },
     usesDisk: true,
+    budget,
   };
   const { reads, writes, deletes, mentions } = use;
   return read(
@@ -82,7 +85,7 @@ export function read(use: ToolUse, place: Place): Reading {
   return reading;
 }
 
-function startAt({ folder, project, variables, usesDisk }: Place): Context {
+function startAt({ folder, project, variables, usesDisk, budget }: Place): Context {
   const scope = new Scope();
   scope.set(FOLDER, [folder]);
   for (const [name, value] of Object.entries(variables)) {
@@ -93,7 +96,7 @@ function startAt({ folder, project, variables, usesDisk }: Place): Context {
     reading: emptyReading(),
     project,
     usesDisk,
-    scriptBudget: new Budget(MAX_SCRIPT_STEPS),
+    scriptBudget: budget ?? new Budget(MAX_SCRIPT_STEPS),
     files: new Map(),
     folders: new Set<string>(),
     uncalled: new Map(),
@@ -102,5 +105,5 @@ function startAt({ folder, project, variables, usesDisk }: Place): Context {
     visit,
     invoke,
   };
-  return { shared, scope, budget: new Budget(MAX_STEPS), depth: 0, source: "", repeats: 1, active: [] };
+  return { shared, scope, budget: budget ?? new Budget(MAX_STEPS), depth: 0, source: "", repeats: 1, active: [] };
 }

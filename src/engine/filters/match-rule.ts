@@ -1,10 +1,9 @@
-import { isObject } from "../../base/json.js";
+import { objectOf } from "../../base/json.js";
 import { parseRule, wildcard } from "../../config/patterns.js";
 import { globsOfRule } from "../../paths/gitignore.js";
 import { PastLimit } from "../../protocol/errors.js";
 import { alwaysAllows, isCritical, type Hook } from "../../protocol/hook.js";
 import { filePathOf, type Payload } from "../../protocol/payload.js";
-import { useOf } from "../../shell/tools.js";
 import type { Call } from "../call.js";
 import { matchesDomain } from "./match-domain.js";
 import { withTimeLimit } from "./time-limit.js";
@@ -19,7 +18,7 @@ export async function matchesRule(rule: string, hook: Hook, payload: Payload, ca
   const { tool, pattern } = parseRule(rule) ?? { tool: "" };
   const name = payload.tool_name ?? "";
   // A denial of a command holds for every tool that runs one, such as Monitor.
-  const runsShell = name === "Bash" || (tool === "Bash" && !alwaysAllows(hook) && useOf(payload).shell !== undefined);
+  const runsShell = name === "Bash" || (tool === "Bash" && !alwaysAllows(hook) && (await hasShellText(payload)));
   const sameTool =
     wildcard(tool).test(name) ||
     (tool.startsWith("mcp__") && name.startsWith(`${tool}__`)) ||
@@ -31,7 +30,7 @@ export async function matchesRule(rule: string, hook: Hook, payload: Payload, ca
     const { matchesFiles } = await import("./match-files.js");
     return withTimeLimit(hook, call, () => matchesFiles(globsOfRule(pattern), hook, payload));
   }
-  const { url, subagent_type: agent } = isObject(payload.tool_input) ? payload.tool_input : {};
+  const { url, subagent_type: agent } = objectOf(payload.tool_input);
   const domain = /^domain:(.*)/.exec(pattern)?.[1];
   return withTimeLimit(hook, call, () => {
     if (domain !== undefined && typeof url === "string" && URL.canParse(url))
@@ -40,11 +39,14 @@ export async function matchesRule(rule: string, hook: Hook, payload: Payload, ca
   });
 }
 
+const hasShellText = async (payload: Payload): Promise<boolean> =>
+  "command" in objectOf(payload.tool_input) &&
+  (await import("../../shell/tools.js")).useOf(payload).shell !== undefined;
+
 async function matchesCommand(pattern: string, hook: Hook, payload: Payload, call: Call): Promise<boolean> {
-  const [{ readingOf }, { matchesCommandRule }] = [await import("./reading.js"), await import("./match-command.js")];
+  const [{ withReading }, { matchesCommandRule }] = [await import("./reading.js"), await import("./match-command.js")];
   try {
-    const reading = readingOf(payload, hook, call);
-    return withTimeLimit(hook, call, () => matchesCommandRule(pattern, reading, hook, payload), hook.timeoutMs);
+    return withReading(hook, payload, call, (reading) => matchesCommandRule(pattern, reading, hook, payload));
   } catch (error) {
     // A command past a limit is one more doubt, except that it is a failure of a critical hook.
     if (error instanceof PastLimit && !isCritical(hook)) return !alwaysAllows(hook);

@@ -5,6 +5,7 @@ import { PastLimit } from "../../protocol/errors.js";
 import type { Hook } from "../../protocol/hook.js";
 import { failed, filtered, type AttemptResult, type Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
+import type { Reading } from "../../shell/reading.js";
 import type { Call } from "../call.js";
 import { outcomeOf } from "../outcome/from-result.js";
 import { withTimeLimit } from "./time-limit.js";
@@ -31,7 +32,7 @@ type Filter = (hook: Hook, payload: Payload, call: Call) => Promise<string | fal
 const accessFilter =
   (key: "reads" | "writes"): Filter =>
   async (hook, payload, call) => {
-    const reading = await read(hook, payload, call);
+    const reading = await judged(hook, payload, call, (reading) => reading);
     const { matchesAccesses } = await import("./match-accesses.js");
     const matches = withTimeLimit(hook, call, () => matchesAccesses(key, reading, hook, payload), hook.timeoutMs);
     return !matches && `${key} does not match`;
@@ -51,15 +52,14 @@ const FILTERS = {
     // A guard takes the exceptions for itself, since it also judges tools that run no command.
     const patterns = (hook.runs ?? []).filter((pattern) => hook.action.kind !== "guard" || !pattern.startsWith("!"));
     if (patterns.length === 0) return false;
-    const reading = await read(hook, payload, call);
     const { matchesRuns } = await import("./match-command.js");
-    const matches = withTimeLimit(hook, call, () => matchesRuns(patterns, reading, hook, payload), hook.timeoutMs);
+    const matches = await judged(hook, payload, call, (reading) => matchesRuns(patterns, reading, hook, payload));
     return !matches && "runs does not match";
   },
   reads: accessFilter("reads"),
   writes: accessFilter("writes"),
   async unclear(hook, payload, call) {
-    const isUnclear = (await read(hook, payload, call)).unclear.length > 0;
+    const isUnclear = await judged(hook, payload, call, ({ unclear }) => unclear.length > 0);
     return isUnclear !== hook.unclear && (isUnclear ? "something is unclear" : "nothing is unclear");
   },
   async condition(hook, payload, call) {
@@ -72,8 +72,9 @@ const FILTERS = {
   },
 } satisfies Partial<Record<keyof Hook, Filter>>;
 
-const read = async (hook: Hook, payload: Payload, call: Call) =>
-  (await import("./reading.js")).readingOf(payload, hook, call);
+/** Loads the reader, and judges what the tool call does. */
+export const judged = async <T>(hook: Hook, payload: Payload, call: Call, judge: (reading: Reading) => T): Promise<T> =>
+  (await import("./reading.js")).withReading(hook, payload, call, judge);
 
 /**
  * Applies a hook's other filters to the payload as it stands at the hook's turn. Gives the outcome of a hook that they
@@ -88,8 +89,8 @@ export async function filterByContent(
   let key = "effects";
   try {
     if (hook.effects) {
-      const { effectsOf, readingOf } = await import("./reading.js");
-      payload = { ...given, effects: effectsOf(readingOf(given, hook, call)) };
+      const { effectsOf, withReading } = await import("./reading.js");
+      payload = { ...given, effects: withReading(hook, given, call, effectsOf) };
     }
     for (const [name, filter] of Object.entries(FILTERS)) {
       key = name;

@@ -1,5 +1,7 @@
+import { PastLimit } from "../../protocol/errors.js";
 import type { Hook } from "../../protocol/hook.js";
 import type { Payload } from "../../protocol/payload.js";
+import { Budget, FEW_STEPS } from "../../shell/limits.js";
 import { readToolCall } from "../../shell/read.js";
 import type { Reading } from "../../shell/reading.js";
 import type { Call, CallRequest } from "../call.js";
@@ -7,20 +9,36 @@ import { withTimeLimit } from "./time-limit.js";
 
 export { effectsOf } from "../../shell/effects.js";
 
-/** By call, and then by the tool's input, which is a new object for each part and after each rewrite. */
-const readings = new WeakMap<CallRequest, Map<unknown, Reading | Error>>();
+type Result = { reading: Reading; isSmall: boolean } | { error: unknown };
 
-/** What a tool call does. The hooks of a call share one reading, or the error that it ended in. */
-export function readingOf(payload: Payload, hook: Hook, call: Call): Reading {
-  const ofCall = readings.get(call.request) ?? new Map<unknown, Reading | Error>();
-  readings.set(call.request, ofCall);
-  let reading = ofCall.get(payload.tool_input);
+/** By call, and then by the tool's input, which is a new object for each part and after each rewrite. */
+const results = new WeakMap<CallRequest, Map<unknown, Result>>();
+
+/**
+ * Judges what a tool call does, within the hook's timeout. The hooks of a call share one reading, or the error that it
+ * ended in. A small one needs no watchdog, which would cost more than all the rest.
+ */
+export function withReading<T>(hook: Hook, payload: Payload, call: Call, judge: (reading: Reading) => T): T {
+  const ofCall = results.get(call.request) ?? new Map<unknown, Result>();
+  const result = ofCall.get(payload.tool_input) ?? read(hook, payload, call);
+  results.set(call.request, ofCall.set(payload.tool_input, result));
+  if ("error" in result) throw result.error;
+  const { reading, isSmall } = result;
+  return isSmall ? judge(reading) : withTimeLimit(hook, call, () => judge(reading), hook.timeoutMs);
+}
+
+function read(hook: Hook, payload: Payload, call: Call): Result {
   try {
-    reading ??= withTimeLimit(hook, call, () => readToolCall(payload, call.env), hook.timeoutMs);
+    return { reading: readToolCall(payload, call.env, new Budget(FEW_STEPS)), isSmall: true };
   } catch (error) {
-    reading = error as Error;
+    if (!(error instanceof PastLimit)) return { error };
   }
-  ofCall.set(payload.tool_input, reading);
-  if (reading instanceof Error) throw reading;
-  return reading;
+  try {
+    return {
+      reading: withTimeLimit(hook, call, () => readToolCall(payload, call.env), hook.timeoutMs),
+      isSmall: false,
+    };
+  } catch (error) {
+    return { error };
+  }
 }

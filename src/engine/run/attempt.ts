@@ -6,9 +6,10 @@ import { PastLimit } from "../../protocol/errors.js";
 import type { Hook } from "../../protocol/hook.js";
 import { failed, type AttemptResult } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
+import type { Reading } from "../../shell/reading.js";
 import type { Call } from "../call.js";
 import { deadlineOf, timeLeft } from "../deadline.js";
-import { pastLimitFailure } from "../filters/payload.js";
+import { judged, pastLimitFailure } from "../filters/payload.js";
 import { TooSlow, withTimeLimit } from "../filters/time-limit.js";
 import { environmentOf } from "./environment.js";
 
@@ -56,7 +57,7 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
     input,
     env: environmentOf(hook, payload, call.env),
     signal,
-    reading: async () => (await import("../filters/reading.js")).readingOf(payload, hook, call),
+    judge: <T>(work: (reading: Reading) => T) => judged(hook, payload, call, work),
     withTimeLimit: <T>(work: () => T) => withTimeLimit(hook, call, work, hook.timeoutMs),
     inBackground: call.inBackground,
   };

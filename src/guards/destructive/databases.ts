@@ -99,7 +99,9 @@ export const DATABASE_RULES: readonly Rule[] = [
     reason: "this would drop or empty a collection or a database. Give deleteMany a filter, or ask the user.",
     runs: ["mongo|mongosh"],
     when: (command) =>
-      textsOf(command).some((text) => /\bdropDatabase["']?\s*[(:]|\.(drop\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/.test(text)),
+      textsOf(command).some((text) =>
+        /\bdropDatabase["']?\s*[(:]|\.(drop\(|(deleteMany|remove)\(\s*(\{\s*\})?\s*\))/.test(text),
+      ),
     examples: { match: ["mongosh --eval 'db.a.deleteMany({})'"], pass: ["mongosh --eval 'db.a.deleteMany({ b: 1 })'"] },
   },
   {

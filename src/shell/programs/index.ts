@@ -1,7 +1,7 @@
 import { GIT } from "./git.js";
 import { INTERPRETERS } from "./interpreters.js";
 import { ITERATORS } from "./iterators.js";
-import type { Program } from "./program.js";
+import type { Program, Rows } from "./program.js";
 import { READERS } from "./readers.js";
 import { SERVICES } from "./services.js";
 import { SHELL_ROWS } from "./shells.js";
@@ -10,22 +10,29 @@ import { WRAPPERS } from "./wrappers.js";
 import { WRITERS } from "./writers.js";
 
 /** What programs do, by their names and those of their subcommands. */
-const TABLE = new Map<string, Program>();
-/** The names that a longer name starts with, such as `git submodule`. */
-const PREFIXES = new Set<string>();
+const TABLE: Rows = {
+  ...WRAPPERS,
+  ...SHELL_ROWS,
+  ...ITERATORS,
+  ...READERS,
+  ...WRITERS,
+  ...TRANSFER,
+  ...GIT,
+  ...INTERPRETERS,
+  ...SERVICES,
+};
 
-for (const rows of [WRAPPERS, SHELL_ROWS, ITERATORS, READERS, WRITERS, TRANSFER, GIT, INTERPRETERS, SERVICES]) {
-  for (const names in rows) {
-    for (const name of names.split(", ")) {
-      TABLE.set(name, rows[names] as Program);
-      for (let end = name.indexOf(" "); end > 0; end = name.indexOf(" ", end + 1)) PREFIXES.add(name.slice(0, end));
-    }
-  }
+/** Every name, with one row on each line. Searching this text is quicker than building a map of them on each call. */
+const NAMES = `\n, ${Object.keys(TABLE).join(",\n, ")},\n`;
+
+export function rowOf(name: string): Program | undefined {
+  const at = name.includes(",") ? -1 : NAMES.indexOf(`, ${name},`);
+  return at === -1
+    ? undefined
+    : TABLE[NAMES.slice(NAMES.lastIndexOf("\n", at) + "\n, ".length, NAMES.indexOf(",\n", at))];
 }
 
-export const rowOf = (name: string): Program | undefined => TABLE.get(name);
-
-export const hasSubcommandRows = (name: string): boolean => PREFIXES.has(name);
+export const hasSubcommandRows = (name: string): boolean => NAMES.includes(`, ${name} `);
 
 /** The name under which the table has a program, which may be called with its version, as `python3.12` is. */
 export const tableName = (program: string): string =>

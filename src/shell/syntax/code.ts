@@ -57,7 +57,7 @@ export function readScriptOnDisk(path: string, context: Context, byFirstLine = f
   try {
     readCode(fromOutside(text), { ...context, ...inner });
   } catch (error) {
-    if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
+    if (!(error instanceof PastLimit || error instanceof RangeError) || context.budget.isSpent) throw error;
     recordUnclear(path, context, "script");
   }
   // A sourced file may hold secrets, and what it sets must not show in the effects of the command that sources it.

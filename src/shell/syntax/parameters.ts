@@ -101,6 +101,7 @@ function change(value: string, { type, operator }: ParameterOperation, pattern: 
   if (value.length > MAX_TRIMMED_CHARS) return undefined;
   if (type === "Remove") return trimmed(value, operator, patternOf(pattern));
   if (type === "Replace") {
+    if (/\*.*\*/s.test(pattern)) return undefined;
     if (pattern === "" && !/[#%]/.test(operator)) return value;
     const source = `${operator === "/#" ? "^" : ""}${patternSource(pattern)}${operator === "/%" ? "$" : ""}`;
     return value.replace(new RegExp(source, operator === "//" ? "gs" : "s"), () => replacement);
