@@ -1,7 +1,8 @@
-// Usage: npm run bench -- [--runs N] [start-up] [waiting] [sessions]
+// Usage: npm run bench -- [--runs N] [start-up] [waiting] [sessions] [length]
 // Prints figures and how they stand against the targets. A miss is reported, not failed: machines differ.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { commandLength } from "./length.js";
 import { startUp } from "./start-up.js";
 import { storedSessions, waiting } from "./waiting.js";
 
@@ -12,7 +13,7 @@ import { storedSessions, waiting } from "./waiting.js";
  */
 
 /** @type {Record<string, (runs: number, report: Report) => void>} */
-const SECTIONS = { "start-up": startUp, waiting, sessions: storedSessions };
+const SECTIONS = { "start-up": startUp, waiting, sessions: storedSessions, length: commandLength };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: "string", default: "61" } },

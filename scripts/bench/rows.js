@@ -17,6 +17,7 @@ import { BIN, ROOT, scratch } from "../scratch.js";
  * @property {Check} check
  */
 
+export const GUARDS = /** @type {const} */ (["destructive-commands", "secret-files", "self-protection"]);
 export const TRIVIAL = "cat >/dev/null";
 
 /** @param {string} project */

@@ -1,6 +1,6 @@
 import { interleave, peakMemory } from "./measure.js";
 import { installPeers, lefthook, safetyNet } from "./peers.js";
-import { emptyNode, hookrun, parallel, hasStatuses, TRIVIAL } from "./rows.js";
+import { emptyNode, GUARDS, hookrun, parallel, hasStatuses, TRIVIAL } from "./rows.js";
 /** @import { Entries } from "../../src/generated/config.js" */
 /** @import { Report } from "./main.js" */
 /** @import { Check } from "./measure.js" */
@@ -14,8 +14,6 @@ const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
 /** Only ever a payload: nothing runs it. */
 const DESTRUCTIVE = { tool_input: { command: "git reset --hard" } };
 const ORDINARY = { tool_input: { command: "git status && npm test" } };
-
-const GUARDS = ["destructive-commands", "secret-files", "self-protection"];
 
 /**
  * What a call costs, beside an empty script and the peers.

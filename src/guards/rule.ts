@@ -32,3 +32,12 @@ export interface Rule {
   /** Commands that the rule must and must not match, in a project on a topic branch. The tests run them. */
   examples: { match: readonly string[]; pass: readonly string[] };
 }
+
+/** Works something out once for a call, so that a rule does not go through all commands for each of them. */
+export function oncePerCall<T>(compute: (scene: Scene) => T): (scene: Scene) => T {
+  const known = new WeakMap<Scene, T>();
+  return (scene) => {
+    if (!known.has(scene)) known.set(scene, compute(scene));
+    return known.get(scene) as T;
+  };
+}

@@ -76,7 +76,8 @@ const ownPatterns = (list = "", excepted: boolean): string[] =>
 const isListed = (patterns: readonly string[], access: Access, scene: Scene): boolean =>
   namesOf(access, scene).some(
     (path) =>
-      patterns.some((pattern) => endsWith(path, pattern, scene.home.toLowerCase())) || globNames(path, patterns),
+      patterns.some((pattern) => endsWith(path, pattern, scene.home.toLowerCase())) ||
+      (access.kind !== "mention" && globNames(path, patterns)),
   );
 
 function secrets(list: string, isSecret?: Rule["file"]): Pick<Rule, "reason" | "file"> {

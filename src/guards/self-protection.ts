@@ -5,7 +5,7 @@ import { statOf } from "../shell/paths.js";
 import type { Access } from "../shell/reading.js";
 import { baseName, isKnown } from "../shell/word.js";
 import { configFolder, stateFolder } from "../state/folders.js";
-import type { Rule, Scene } from "./rule.js";
+import { oncePerCall, type Rule, type Scene } from "./rule.js";
 
 /** Where each agent keeps what connects it to hookrun: its folders in the home or a project, and the files in them. */
 const AGENT_SETTINGS: readonly { folders: string; variable?: string; files: string }[] = [
@@ -62,20 +62,18 @@ function globReaches(glob: string, path: string, withParents: boolean): boolean 
 
 /** Makes a rule's test from the paths that must stay as they are. They are listed once, for the first change. */
 function changes(pathsOf: (scene: Scene) => string[]): Rule["file"] {
-  const listed = new WeakMap<Scene, string[]>();
+  const guardedIn = oncePerCall(pathsOf);
   return (access, scene) => {
     const { kind, path, by, remote } = access;
     if ((kind !== "write" && kind !== "delete") || remote || by?.program === "mkdir" || !isKnown(path)) return false;
-    const guarded = listed.get(scene) ?? pathsOf(scene);
-    listed.set(scene, guarded);
     const spellings = spellingsOf(path);
-    const name = baseName(path);
-    return guarded.some((each) => {
+    const [name, hasWildcard] = [baseName(path), isGlob(path)];
+    return guardedIn(scene).some((each) => {
       // A guarded file may be a link into a folder of dotfiles.
       const target = each.endsWith(`/${name}`) ? realPath(each) : each;
       if (spellings.some((spelling) => isWithin(each, spelling) || spelling === target)) return true;
       const takesFolder = takesWholeFolder(access, each, scene);
-      return isGlob(path) ? globReaches(path, each, takesFolder) : takesFolder && isWithin(path, each);
+      return hasWildcard ? globReaches(path, each, takesFolder) : takesFolder && isWithin(path, each);
     });
   };
 }

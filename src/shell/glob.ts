@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, type Dirent } from "node:fs";
 import { statOf } from "./paths.js";
 
 /** How many folders one glob may list, and how many matches are kept. The glob itself always counts as a path too. */
@@ -27,26 +27,40 @@ export function patternOf(pattern: string): RegExp {
   return new RegExp(`^${first}${middle}${last === undefined ? "" : `.*${last}`}$`, "s");
 }
 
-/** The files that an absolute glob matches now. As in bash, a wildcard does not match a leading dot. */
-export function matchesOnDisk(glob: string): string[] {
-  let foldersLeft = MAX_FOLDERS;
-  const namesIn = (folder: string): string[] => (foldersLeft-- > 0 ? list(folder || "/") : []);
+/**
+ * The files that an absolute glob matches now. As in bash, a wildcard does not match a leading dot. Unless `isDeep`,
+ * `**` is taken as no folder at all.
+ */
+export function matchesOnDisk(glob: string, isDeep = false): string[] {
+  const listings = new Map<string, Dirent[]>();
+  const entriesIn = (folder: string): Dirent[] => {
+    if (!listings.has(folder) && listings.size < MAX_FOLDERS) listings.set(folder, list(folder || "/"));
+    return listings.get(folder) ?? [];
+  };
   let found = [""];
   for (const segment of glob.split("/").slice(1)) {
-    // `**` is taken as no folder at all, so that a search of a large tree costs nothing here.
-    if (segment === "**") continue;
+    if (segment === "**") {
+      // The list grows while it is walked, so the nearest folders come first.
+      for (const folder of isDeep ? found : [])
+        for (const entry of entriesIn(folder).filter(isOwnFolder)) found.push(`${folder}/${entry.name}`);
+      continue;
+    }
     const pattern = isGlob(segment) ? patternOf(segment) : undefined;
-    const fits = (name: string) => pattern?.test(name) && (segment.startsWith(".") || !name.startsWith("."));
+    const fits = ({ name }: Dirent) => pattern?.test(name) && (segment.startsWith(".") || !name.startsWith("."));
     found = found
-      .flatMap((folder) => (pattern ? namesIn(folder).filter(fits) : [segment]).map((name) => `${folder}/${name}`))
+      .flatMap((folder) =>
+        (pattern ? entriesIn(folder).filter(fits) : [{ name: segment }]).map(({ name }) => `${folder}/${name}`),
+      )
       .slice(0, MAX_MATCHES);
   }
   return isGlob(glob.slice(glob.lastIndexOf("/"))) ? found : found.filter(statOf);
 }
 
-function list(folder: string): string[] {
+const isOwnFolder = (entry: Dirent): boolean => entry.isDirectory() && !/^(\.git|node_modules)$/.test(entry.name);
+
+function list(folder: string): Dirent[] {
   try {
-    return readdirSync(folder);
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }

@@ -98,7 +98,7 @@ function followLikelyCommand(use: ProgramUse): void {
 }
 
 function mentionAll(use: ProgramUse, { options }: Arguments): undefined {
-  const skipped = use.args.filter((_, at) => isListed(NOT_A_MENTION, use.args[at - 1] ?? "")).slice(0, 100);
-  use.mention(use.operands.filter((word) => !skipped.includes(word)));
+  const skipped = new Set(use.args.filter((_, at) => isListed(NOT_A_MENTION, use.args[at - 1] ?? "")));
+  use.mention(use.operands.filter((word) => !skipped.has(word)));
   use.mention(options.flatMap(({ name, role, value }) => (role || isListed(NOT_A_MENTION, name) ? [] : (value ?? []))));
 }

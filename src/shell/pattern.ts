@@ -113,15 +113,15 @@ function optionsFor(flag: string, sorted: Arguments): Option[] {
     fitsWildcard(name, option.name) || sorted.abbreviates(option, name) || (name.length > 2 && option.word === name);
   const named = sorted.options.filter(isNamed);
   if (value !== undefined) return named.filter((option) => fitsAny([value], option.value ?? option.next));
-  if (named.length > 0) return isSwitchedOff(named.at(-1)) ? [] : named;
+  const last = sorted.options.findLast((option) => isNamed(option) || option.name === `--no-${name.slice(2)}`);
+  if (last) return isNamed(last) && !isSwitchedOff(last) ? named : [];
   if (!/^-\w{2,}$/.test(name) || sorted.programRow?.singleDash) return [];
   const letters = [...name.slice(1)].map((letter) => sorted.options.filter((option) => option.name === `-${letter}`));
   return letters.every((options) => options.length > 0) ? (letters.at(-1) ?? []) : [];
 }
 
 /** As in `--dry-run=none`. */
-const isSwitchedOff = (option: Option | undefined): boolean =>
-  !option?.role && /^(false|none)$/i.test(option?.value ?? "");
+const isSwitchedOff = (option: Option): boolean => !option.role && /^(false|none)$/i.test(option.value ?? "");
 
 function linesUp(words: string[][], operands: readonly Operand[], fit: Fit, startsWithSubcommand: boolean): boolean {
   let matched = 0;

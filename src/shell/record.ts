@@ -2,6 +2,7 @@ import { MAX_PATH_CHARS, realPath } from "../paths/links.js";
 import type { Script } from "../protocol/hook.js";
 import { folderOf, type Context } from "./context.js";
 import { isGlob, matchesOnDisk } from "./glob.js";
+import { FEW_STEPS } from "./limits.js";
 import { absolute, isStream } from "./paths.js";
 import type { Access, Command, Unclear } from "./reading.js";
 import { baseName, isKnown, shown, UNKNOWN_OUTPUT } from "./word.js";
@@ -37,12 +38,17 @@ export function recordAccess(word: string, use: Omit<Access, "path">, context: C
   const text = use.kind === "read" ? context.shared.files.get(path) : undefined;
   if (text !== undefined && context.parent) context.parent.texts = [...(context.parent.texts ?? []).slice(-8), text];
   if (isStream(path) || (context.script && !isKnown(path))) return;
-  if (!isKnown(path) && use.kind !== "mention" && !context.remote) recordUnclear(path, context, "path");
+  const isChange = use.kind === "write" || use.kind === "delete";
+  const isUnclear = !isKnown(path) || (isChange && path.endsWith("/?*"));
+  if (isUnclear && use.kind !== "mention" && !context.remote) recordUnclear(path, context, "path");
   const { reading, files, usesDisk } = context.shared;
   if (use.kind === "write" && !use.metadata && !context.remote) files.set(path, UNKNOWN_OUTPUT);
   const paths = new Set([path]);
   if (usesDisk && !context.remote && isKnown(path) && word.length <= MAX_PATH_CHARS) {
-    if (isGlob(path)) for (const match of matchesOnDisk(path)) paths.add(match);
+    // A search is followed into folders only where it changes files that it finds by name.
+    const isDeep = isChange && path.includes("/**/") && !/\/\??\*$/.test(path);
+    if (isDeep) context.budget.spend(FEW_STEPS);
+    if (isGlob(path) && !path.endsWith("/?*")) for (const match of matchesOnDisk(path, isDeep)) paths.add(match);
     // The system takes `..` from where a link leads, not from where the link stands.
     if (/(^|\/)\.\.(\/|$)/.test(word)) paths.add(throughParents(word.startsWith("/") ? word : `${folder}/${word}`));
   }

@@ -41,6 +41,12 @@ describe("a command that runs git push", () => {
     "flock /tmp/lock -c 'git push'",
     "su ci -c 'git push'",
     "$SUDO git push",
+    "ssh-agent git push",
+    "with-login exec --profile a -- git push",
+    "/usr/lib/git-core/git-push",
+    "declare -A verbs=([up]=push); git ${verbs[up]}",
+    "verb=push; local verb=fetch; git $verb",
+    "cat <<END\n$(git 'pu\\\nsh')\nEND",
     "$(which git) push",
     "echo push | xargs git",
     "echo push | xargs -I % sh -c 'git %'",
@@ -111,6 +117,7 @@ test.each([
   ["echo ls | sh", true],
   ['bash -c "ls $X"', true],
   ["git $VERB", true],
+  ["grep -rl a . | xargs sed -i s/a/b/", true],
   ["ls; fi; ls", true],
   ["echo 'unclosed", true],
   ["curl -o a.sh localhost; sh a.sh", true],
@@ -128,13 +135,14 @@ test.each([
 
 test("globs, links and the operands of unknown programs are looked up on disk", () => {
   const box = sandbox();
-  for (const file of ["a.pem", ".b.pem", "far/away/c"]) box.write(file, "");
+  for (const file of ["a.pem", ".b.pem", "far/away/c.o"]) box.write(file, "");
   mkdirSync(box.path("out"));
   symlinkSync("far/away", box.path("link"));
   expect(effectsIn(box, "cat *.pem; tool install a.pem; cp a.pem out; touch link/../d")).toMatchObject({
     reads: ["*.pem", "a.pem"],
     writes: ["out/a.pem", "d", "far/d"],
   });
+  expect(effectsIn(box, "find . -name '*.o' -delete").deletes).toEqual(["**/*.o", "far/away/c.o"]);
 });
 
 describe("a script on disk", () => {

@@ -1,5 +1,5 @@
 import { isKnown } from "../../shell/word.js";
-import type { JudgedCommand, Rule } from "../rule.js";
+import { oncePerCall, type JudgedCommand, type Rule } from "../rule.js";
 
 const ENGINES = "docker|podman|nerdctl|finch";
 
@@ -10,6 +10,14 @@ function deletesLasting({ sorted, words }: JudgedCommand): boolean {
   const kind = words[words.indexOf("delete") + 1] ?? "";
   return !PASSING.test(kind) || sorted.has("--all -A --all-namespaces -l --selector");
 }
+
+/** Whether the call hands on a list of containers or images that no filter narrows. */
+const listsEverything = oncePerCall(({ reading }) =>
+  reading.commands.some(
+    ({ args, isCaptured }) =>
+      isCaptured && /^(ps|images|(container|image) (ls|list))( -[aq]+| --all| --quiet)+$/.test(args.join(" ")),
+  ),
+);
 
 export const CONTAINER_RULES: readonly Rule[] = [
   {
@@ -39,17 +47,7 @@ export const CONTAINER_RULES: readonly Rule[] = [
     reason:
       "this would remove every container or image on this machine. Remove this project's by name, or by a filter.",
     runs: [`${ENGINES} rm|rmi`, `${ENGINES} container|image rm`],
-    when: (command, { reading }) =>
-      !command.words.every(isKnown) &&
-      reading.commands.some(
-        (other) =>
-          other.isCaptured &&
-          other.program === command.program &&
-          /^(ps|images|(container|image) (ls|list)) /.test(other.args.join(" ")) &&
-          other.args
-            .slice(/^(ps|images)$/.test(other.args[0] ?? "") ? 1 : 2)
-            .every((arg) => /^(-[aq]+|--all|--quiet)$/.test(arg)),
-      ),
+    when: ({ words }, scene) => !words.every(isKnown) && listsEverything(scene),
     examples: { match: ["docker rm -f $(docker ps -aq)"], pass: ["docker rm $(docker ps -qf name=test)"] },
   },
   {

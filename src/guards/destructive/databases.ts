@@ -1,6 +1,5 @@
-import type { Command } from "../../shell/reading.js";
 import { isKnown } from "../../shell/word.js";
-import type { JudgedCommand, Rule, Scene } from "../rule.js";
+import { oncePerCall, type JudgedCommand, type Rule, type Scene } from "../rule.js";
 
 const SQL_CLIENTS =
   "psql|pgcli|mysql|mysqlsh|mariadb|mycli|sqlite3|sqlite|litecli|duckdb|sqlcmd|sqlplus|clickhouse|clickhouse-client|cqlsh|" +
@@ -40,15 +39,17 @@ const DROPS = /^(drop (database|schema|table|keyspace|owned|tablespace) |truncat
 const CHANGES_ROWS = /^(delete from |update \S+ set )/;
 const SOME_ROWS = / (limit |where (?!(1 ?= ?1|true|1)$))/;
 
-function flushesKeys(
-  { words: [first = "", second = ""], words, input = "" }: JudgedCommand,
-  { reading }: Scene,
-): boolean {
+const listsAllKeys = oncePerCall(({ reading }) =>
+  reading.commands.some(
+    ({ args, isCaptured }) => isCaptured && /(\bkeys \*|--scan( --pattern \*)?)$/i.test(args.join(" ")),
+  ),
+);
+
+function flushesKeys({ words, input = "" }: JudgedCommand, scene: Scene): boolean {
+  const [first = "", second = ""] = words;
   if (/^[ \t]*flush(all|db)\b/im.test(`${first}\n${input}`)) return true;
   if (/^eval$/i.test(first)) return /["']flush(all|db)["']/i.test(second);
-  const listsAllKeys = ({ args, isCaptured }: Command) =>
-    isCaptured && /(\bkeys \*|--scan( --pattern \*)?)$/i.test(args.join(" "));
-  return /^(del|unlink)$/i.test(first) && !words.every(isKnown) && reading.commands.some(listsAllKeys);
+  return /^(del|unlink)$/i.test(first) && !words.every(isKnown) && listsAllKeys(scene);
 }
 
 export const DATABASE_RULES: readonly Rule[] = [

@@ -1,14 +1,15 @@
 import { dirname } from "node:path";
+import { memoize } from "../../base/memoize.js";
 import { realPath } from "../../paths/links.js";
 import { isWithin, partBelow } from "../../paths/names.js";
 import { absolute } from "../../shell/paths.js";
 import { sortedArguments } from "../../shell/pattern.js";
-import type { Access, Command } from "../../shell/reading.js";
+import type { Access } from "../../shell/reading.js";
 import { baseName, firstUnknown, isKnown, shown } from "../../shell/word.js";
-import type { Rule, Scene } from "../rule.js";
+import { oncePerCall, type Rule, type Scene } from "../rule.js";
 
 /** The end of a glob that takes everything in a folder, or everything hidden there. */
-const EVERYTHING = /(\/\*\*)?\/(\*+|\.\*|\*\.\*|\.\?\?\*|\.\[[!^]\.\]\*)$/;
+const EVERYTHING = /(\/\*\*)?\/(\*+|\.\*|\*\.\*|\.\?\?\*|\.\[[!^]\.\]\*|!\([^/]*\))$/;
 const SYSTEM_FOLDER = /^\/([^/]*|(usr|var|System)\/(s?bin|lib(64)?|local|share|include|log|www|Library))$/;
 const SYSTEM_FILE = /^\/(etc\/(passwd|shadow|group|sudoers|fstab)|boot\/.+|(usr\/)?s?bin\/[^/]+|proc\/sysrq-trigger)$/;
 const TEMPORARY = /^(\/private)?\/(tmp|var\/tmp|var\/folders|dev\/shm)\/[^/]+/;
@@ -38,22 +39,29 @@ const deletes =
 const losesFiles = ({ by }: Access): boolean =>
   !by || !KEEPS_FILES.test(by.program) || (by.program === "git" && sortedArguments(by).has("-f --force"));
 
+const clonedFolders = oncePerCall(({ reading }) => {
+  const folders = reading.commands.flatMap((command) => {
+    const operands = command.program === "git" ? sortedArguments(command).operands : [];
+    const [verb, source = "", target = baseName(source).replace(/\.git$/, "")] = operands.map(({ word }) => word);
+    return verb === "clone" ? absolute(target, command.cwd) : [];
+  });
+  return new Set(folders);
+});
+
+const realPathIn = oncePerCall(() => memoize(realPath));
+
 /** A repository that the call has just made, or one that a test or a package brought, has no work of the user's. */
 function isScratchRepository({ path }: Access, scene: Scene): boolean {
   const folder = path.slice(0, path.lastIndexOf("/.git"));
-  const isMadeBy = (command: Command) => {
-    const [verb, ...words] = command.program === "git" ? sortedArguments(command).operands.map(({ word }) => word) : [];
-    const target = verb === "clone" ? (words[1] ?? baseName(words[0] ?? "").replace(/\.git$/, "")) : undefined;
-    return target !== undefined && absolute(target, command.cwd) === folder;
-  };
   const isInScratchFolder = /(^|\/)(\.?te?mp|node_modules|fixtures)\//.test(partBelow(scene.project, path) ?? "");
-  return isTemporary(path, scene) || isInScratchFolder || scene.reading.commands.some(isMadeBy);
+  return isTemporary(path, scene) || isInScratchFolder || clonedFolders(scene).has(folder);
 }
 
 /** Whether deleting a tree takes a folder with it, also through a link. Deleting a link itself takes nothing. */
-function takes(tree: string, folder: string, { path }: Access): boolean {
+function takes(tree: string, folder: string, { path }: Access, scene: Scene): boolean {
+  const real = realPathIn(scene);
   if (isWithin(tree, folder) || !isKnown(tree)) return isWithin(tree, folder);
-  return isWithin(tree === path ? `${realPath(dirname(tree))}/${baseName(tree)}` : realPath(tree), realPath(folder));
+  return isWithin(tree === path ? `${real(dirname(tree))}/${baseName(tree)}` : real(tree), real(folder));
 }
 
 const isInProject = (path: string, { project, home }: Scene): boolean =>
@@ -76,13 +84,13 @@ export const FILE_RULES: readonly Rule[] = [
   {
     id: "delete-home",
     reason: `deleting {} would take the home folder or the whole file system. ${ASK}`,
-    file: deletes((tree, { home }, access) => takes(tree, home, access)),
+    file: deletes((tree, scene, access) => takes(tree, scene.home, access, scene)),
     examples: { match: ["rm -rf ~", "rm -rf /*", "find ~ -delete", "mv ~ /tmp/x"], pass: ["rm ~/notes.txt"] },
   },
   {
     id: "delete-project",
     reason: "deleting {} would take the whole project. Name the files or folders that should go.",
-    file: deletes((tree, { project }, access) => losesFiles(access) && takes(tree, project, access)),
+    file: deletes((tree, scene, access) => losesFiles(access) && takes(tree, scene.project, access, scene)),
     examples: { match: ["rm -rf .", "rm -rf ./*", "find . -type f -delete"], pass: ["rm -rf dist/*", "mv * old/"] },
   },
   {

@@ -2,11 +2,13 @@ import { currentBranch, defaultBranch } from "../../paths/git-branch.js";
 import { absolute, statOf } from "../../shell/paths.js";
 import { sortedArguments } from "../../shell/pattern.js";
 import { workingFolder } from "../../shell/use.js";
-import type { JudgedCommand, Rule, Scene } from "../rule.js";
+import { oncePerCall, type JudgedCommand, type Rule, type Scene } from "../rule.js";
 
 /** A word that reads as a path, and not as a branch. */
 const PATH =
   /^(\.|:\/)|\*|\/$|\.([cm]?[jt]sx?|json|ya?ml|toml|lock|md|txt|py|rb|go|rs|java|[ch](pp)?|css|html|sh|sql)$/;
+
+const BRANCH = /^(feat(ure)?|(bug|hot)?fix|chore|release|upgrade|dependabot|renovate|origin)[/-]/;
 
 function checksOutFiles(command: JudgedCommand): boolean {
   const { sorted, args, words } = command;
@@ -14,21 +16,29 @@ function checksOutFiles(command: JudgedCommand): boolean {
   if (sorted.has("--ours --theirs -b -B -t --track --orphan -p --patch")) return false;
   if (sorted.has("--pathspec-from-file") || (args.includes("--") && args.at(-1) !== "--")) return true;
   if (first === undefined || second !== undefined) return second !== undefined;
-  return PATH.test(first) || statOf(absolute(first, workingFolder(command, sorted)))?.isFile() === true;
+  return (
+    (PATH.test(first) && !BRANCH.test(first)) ||
+    statOf(absolute(first, workingFolder(command, sorted)))?.isFile() === true
+  );
 }
 
-function pushesToDefaultBranch(command: JudgedCommand, { reading }: Scene): boolean {
+/** For each git command, by its arguments, the branch that an earlier command of the call has switched to. */
+const switchedBranches = oncePerCall(({ reading }) => {
+  const branches = new Map<readonly string[], string | undefined>();
+  let branch: string | undefined;
+  for (const command of reading.commands.filter(({ program }) => program === "git")) {
+    const sorted = sortedArguments(command);
+    const [verb, name] = sorted.operands.map(({ word }) => word);
+    if (verb === "checkout" || verb === "switch") branch = sorted.values("-b -B -c")[0] ?? name;
+    branches.set(command.args, branch);
+  }
+  return branches;
+});
+
+function pushesToDefaultBranch(command: JudgedCommand, scene: Scene): boolean {
   const folder = workingFolder(command, command.sorted);
   const [, remote = "origin", ...refspecs] = command.words;
-  const before = reading.commands.slice(
-    0,
-    reading.commands.findIndex(({ args }) => args === command.args),
-  );
-  const switched = before.findLast(
-    ({ program, args }) => program === "git" && /^(checkout|switch)$/.test(args[0] ?? ""),
-  );
-  const sorted = switched && sortedArguments(switched);
-  const current = sorted?.values("-b -B -c -C")[0] ?? sorted?.operands[1]?.word ?? currentBranch(folder);
+  const current = switchedBranches(scene).get(command.args) ?? currentBranch(folder);
   const defaults = ["main", "master", defaultBranch(folder, remote) ?? "trunk"];
   const targets = (refspecs.length > 0 ? refspecs : ["HEAD"]).map((refspec) =>
     refspec.replace(/^.*:|^\+/, "").replace(/^(refs\/)?heads\//, ""),

@@ -6,7 +6,8 @@ import type { Use } from "./program.js";
 
 export type Language = "python" | "javascript" | "perl" | "ruby" | "php" | "awk" | "other";
 
-const STRINGS = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|\x60(?:[^\x60\\]|\\[^])*\x60`;
+/** A string that is never closed runs to the end, which keeps the search linear. */
+const STRINGS = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\]|\\[^])*"?|'(?:[^'\\]|\\[^])*'?|\x60(?:[^\x60\\]|\\[^])*\x60?`;
 /** How far before a literal the name of its call is looked for. */
 const LOOK_BACK = 100;
 

@@ -115,8 +115,9 @@ function find(use: Use): string | undefined {
       prints = false;
     } else if (arg === "-delete") use.delete(found());
     else if (/^-(fprint[0f]?|fls)$/.test(arg)) use.write(args[++at]);
-    // What is pruned before an `-o` is left out of the search.
-    else if (arg === "-prune" && /^-or?$/.test(value)) [names, isNarrowed] = [[], false];
+    // What is pruned before an `-o` is left out, and an action right after one takes all that did not match.
+    else if ((arg === "-prune" && /^-or?$/.test(value)) || (/^-or?$/.test(arg) && /^-(delete|exec)$/.test(value)))
+      [names, isNarrowed] = [[], false];
     else if (NARROWING.test(arg) && !isNegated) {
       isNarrowed ||= value !== "*";
       if (/^-i?(name|path)$/.test(arg) && baseName(value) !== "*") names.push(baseName(value));
@@ -130,7 +131,8 @@ function find(use: Use): string | undefined {
 function fd(use: Use): string | undefined {
   const at = use.args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg));
   const command = at === -1 ? [] : use.args.slice(at + 1).filter((word) => word !== ";");
-  const [pattern = ".", ...starts] = use.operands.filter((word) => !command.includes(word));
+  const inCommand = new Set(command);
+  const [pattern = ".", ...starts] = use.operands.filter((word) => !inCommand.has(word));
   const extension = use.value("-e --extension");
   const name = extension ? `*.${extension}` : /^\.?\*?$/.test(pattern) ? "*" : "?*";
   const found = (starts.length > 0 ? starts : ["."]).map((start) => `${start}/**/${name}`);

@@ -71,8 +71,8 @@ function awk(use: Use): void {
 function query(use: Use): void {
   // These options take a name and then a value, which is among the operands.
   use.read(use.args.filter((_, at) => /^--(rawfile|slurpfile)$/.test(use.args[at - 2] ?? "")));
-  const named = use.args.filter((_, at) => /^--(arg|argjson|rawfile|slurpfile)$/.test(use.args[at - 2] ?? ""));
-  const operands = use.operands.filter((word) => !named.includes(word) && !/^(e|eval|ea|eval-all)$/.test(word));
+  const named = new Set(use.args.filter((_, at) => /^--(arg|argjson|rawfile|slurpfile)$/.test(use.args[at - 2] ?? "")));
+  const operands = use.operands.filter((word) => !named.has(word) && !/^(e|eval|ea|eval-all)$/.test(word));
   const isFromFile = use.has("-f --from-file");
   if (isFromFile && operands[0] !== undefined) use.runsFile(operands[0]);
   const files = filesOf(

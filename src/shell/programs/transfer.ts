@@ -25,7 +25,8 @@ function tar(use: Use): void {
 
 function zip(use: Use): void {
   const end = use.args.findIndex((arg) => arg === "-x" || arg === "--exclude");
-  const [archive, ...members] = use.operands.filter((word) => end === -1 || use.args.indexOf(word) < end);
+  const excluded = new Set(end === -1 ? [] : use.args.slice(end));
+  const [archive, ...members] = use.operands.filter((word) => !excluded.has(word));
   use.write(archive);
   use.read(members, { tree: use.has("-r") && end === -1 });
   if (use.has("-m --move")) use.delete(members, { tree: use.has("-r") });

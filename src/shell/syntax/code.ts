@@ -6,7 +6,7 @@ import { isGlob, matchesOnDisk } from "../glob.js";
 import { MAX_SCRIPT_BYTES } from "../limits.js";
 import { absolute, isStream, statOf } from "../paths.js";
 import { recordUnclear } from "../record.js";
-import { baseName, fromOutside, isKnown, UNKNOWN_OUTPUT } from "../word.js";
+import { baseName, fileBehind, fromOutside, isKnown, UNKNOWN_OUTPUT } from "../word.js";
 
 export const SHELLS = "sh bash dash zsh ksh ash mksh rbash fish csh tcsh";
 
@@ -14,7 +14,8 @@ const UNKNOWN: Result = { output: UNKNOWN_OUTPUT };
 
 /** Reads text as shell code. An unknown part of it could be any code, so then the whole text is unclear too. */
 export function readCode(code: string, context: Context): Result {
-  if (!isKnown(code)) recordUnclear(code.trim(), context);
+  // The text of a file is read from that file.
+  if (!isKnown(fileBehind(code.trim()) ?? code)) recordUnclear(code.trim(), context);
   const source = context.budget.spendOn(code);
   return context.shared.visit(parse(source), deeper(context, { source, choices: undefined }));
 }
