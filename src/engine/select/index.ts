@@ -8,6 +8,8 @@ import type { LoadedLayers } from "../layers/index.js";
 import { updateSessionBeforeHooks } from "../session/before-hooks.js";
 import { completePayload } from "./complete-payload.js";
 
+export { completePayload };
+
 /** The hooks of a call's event, and what each of them will be given. */
 export interface Selection extends LoadedLayers {
   call: Call;

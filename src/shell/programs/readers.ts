@@ -163,7 +163,10 @@ export const READERS: Rows = {
     filesOnly: true,
     does: ({ operands: [path = "", suffix] }) => (isKnown(path) && !suffix ? `${baseName(path)}\n` : undefined),
   },
-  dirname: { filesOnly: true, does: (use) => (use.operands.every(isKnown) ? lines(use, posix.dirname) : undefined) },
+  dirname: {
+    filesOnly: true,
+    does: (use) => (use.operands.every(isKnown) ? lines(use, (path) => posix.dirname(path)) : undefined),
+  },
   "realpath, readlink": {
     filesOnly: true,
     does: (use) =>

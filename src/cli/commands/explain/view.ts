@@ -6,7 +6,7 @@ import { labelled } from "../../terminal/labelled.js";
 import { shortPath, style } from "../../terminal/style.js";
 import { table, wrap } from "../../terminal/table.js";
 import { commandText } from "../exec/quote.js";
-import type { ExplainedHook } from "./run.js";
+import type { ExplainedHook } from "./explained-hook.js";
 
 type Explanation = Pick<Response, "decision" | "reason" | "warnings"> & { effects: Effects; hooks: ExplainedHook[] };
 
