@@ -1,6 +1,6 @@
 import { textOf } from "../base/json.js";
 import type { Settings } from "../protocol/hook.js";
-import { reasonOf, type Outcome } from "../protocol/outcome.js";
+import { reasonOf, ruleOf, type Outcome } from "../protocol/outcome.js";
 import type { InputPayload } from "../protocol/payload.js";
 import type { Response } from "../protocol/response.js";
 import type { CallLine, HookLine, LineContext, LogEntry } from "../state/log.js";
@@ -56,6 +56,7 @@ export function hookEntry(outcome: Outcome, context: LineContext, background = f
       execution: background ? "non-blocking" : hook.execution,
       status,
       failure: failure?.code,
+      rule: ruleOf(outcome),
       reason: reasonOf(outcome),
       decision: answer.decision,
       exit_code: exitCode,

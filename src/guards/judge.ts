@@ -52,7 +52,7 @@ function commandsMatching(source: string, byProgram: ReadonlyMap<string, Command
       if (!subcommands || command.args.some((arg) => subcommands.includes(arg))) candidates.push(command);
   });
   const pattern = candidates.length > 0 ? new CommandPattern(source) : undefined;
-  return candidates.filter((command) => pattern?.matches(command, "adjacent"));
+  return candidates.filter((command) => pattern?.matches(command, "rule"));
 }
 
 function isBreach(command: Command, { when }: Rule, scene: Scene): boolean {
@@ -63,7 +63,7 @@ function isBreach(command: Command, { when }: Rule, scene: Scene): boolean {
   return (
     !asksForHelp &&
     (when?.({ ...command, sorted, words }, scene) ?? true) &&
-    !new CommandPattern(HARMLESS).matches(command, "adjacent")
+    !new CommandPattern(HARMLESS).matches(command, "rule")
   );
 }
 

@@ -1,3 +1,4 @@
+import { objectOf, stringOf } from "../base/json.js";
 import type { Warning, WarningCode } from "../generated/response.js";
 import type { Answer } from "./answer.js";
 import type { Failure } from "./failure.js";
@@ -56,3 +57,7 @@ export const didRun = ({ status }: Outcome): boolean => status !== "skipped" && 
 
 export const reasonOf = (outcome: Outcome): string | undefined =>
   outcome.status === "skipped" ? outcome.reason : outcome.failure?.cause;
+
+/** The rule of a built-in guard that matched. */
+export const ruleOf = ({ hook, answer }: Outcome): string | undefined =>
+  hook.action.kind === "guard" ? stringOf(objectOf(answer.data).rule) : undefined;

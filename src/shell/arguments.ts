@@ -61,12 +61,17 @@ export class Arguments {
         const option = this.addOptions(word);
         if (option.role && option.value === undefined) option.value = args[++at];
         else option.next = args[at + 1];
+        if (isListed(this.row?.embeds, option.name))
+          while (at < args.length && args[at] !== ";" && args[at] !== "+") at++;
         mayBeValue = !option.role && option.value === undefined && this.mayTakeValue(option.name);
         optionsEnded = !pastCommand && isListed(this.row?.lastOptions, option.name);
       } else {
-        // No subcommand is a number.
+        // No subcommand is an assignment, a toolchain such as +nightly, or an option's number.
+        const isNumber = /^\d+$/.test(word) && this.options.at(-1)?.next === word;
         mayBeValue ||=
-          /^\d+$/.test(word) && this.options.at(-1)?.next === word && !this.row?.wraps && !this.row?.filesOnly;
+          !this.row?.wraps &&
+          !this.row?.filesOnly &&
+          (isNumber || (/^(\w+=|\+[a-z\d])/.test(word) && name !== undefined));
         this.operands.push({ word, at, mayBeValue });
         const longer: string | undefined = name === undefined ? undefined : `${name} ${word}`;
         const row: Program | undefined = longer === undefined ? undefined : rowOf(longer);

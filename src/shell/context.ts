@@ -37,8 +37,8 @@ export interface Context {
   /** How many times the enclosing `for` loops are visited. */
   repeats: number;
   input?: string;
-  /** The input is another command's output, and not a file or text of the command's own. */
-  isPiped?: boolean;
+  /** The text of the pipeline, if the input is another command's output. */
+  pipeline?: string;
   isCaptured?: boolean;
   parent?: Command;
   script?: string;

@@ -78,7 +78,7 @@ function followRow(use: ProgramUse, sorted: Arguments): string | void {
   programRow?.always?.(use);
   // After an option that the table does not have, a wrapper's command may start a word later.
   const [first, second] = operands.slice(subcommands);
-  if (row?.wraps && first?.mayBeValue && !rowOf(first.word) && rowOf(second?.word ?? ""))
+  if (row?.runsOperands && first?.mayBeValue && !rowOf(first.word) && rowOf(second?.word ?? ""))
     use.run(use.operands.slice(1));
   if (row?.does) return row.does(use);
   if (!row) followLikelyCommand(use);
@@ -98,7 +98,8 @@ function followLikelyCommand(use: ProgramUse): void {
 }
 
 function mentionAll(use: ProgramUse, { options }: Arguments): undefined {
-  const skipped = new Set(use.args.filter((_, at) => isListed(NOT_A_MENTION, use.args[at - 1] ?? "")));
-  use.mention(use.operands.filter((word) => !skipped.has(word)));
-  use.mention(options.flatMap(({ name, role, value }) => (role || isListed(NOT_A_MENTION, name) ? [] : (value ?? []))));
+  const quiet = new Set(use.args.filter((_, at) => isListed(NOT_A_MENTION, use.args[at - 1] ?? "")));
+  for (const word of use.operands) use.mention(word, { metadata: quiet.has(word) });
+  for (const { name, role, value } of options)
+    if (!role) use.mention(value, { metadata: isListed(NOT_A_MENTION, name) });
 }

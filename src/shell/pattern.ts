@@ -1,12 +1,16 @@
 import { Arguments, isListed, type Operand, type Option } from "./arguments.js";
 import type { Command } from "./reading.js";
-import { shown } from "./word.js";
+import { isKnown, shown } from "./word.js";
 
 /**
- * How the plain words of a pattern line up with a command's operands. `inOrder` lets other operands stand between
- * them. `adjacent` lets only what may be an option's value stand there, and `exact` lets nothing.
+ * What a pattern is used for, which decides how it takes doubt. A `filter` lets other operands stand between its plain
+ * words, and so does an `exception`. A built-in `rule` lets only what may be an option's value stand there, and an
+ * `approval` nothing. An exception and an approval let a command through, so a flag's value must be sure for them.
  */
-export type Fit = "inOrder" | "adjacent" | "exact";
+export type Purpose = "filter" | "exception" | "rule" | "approval";
+
+/** Commands whose operands are all alike, so that one of them cannot speak for the others. */
+const TAKES_A_LIST = /^((rm|rmdir|shred|cat|head|tail|less|tee|touch) |git (branch|tag)$)/;
 
 /** A pattern of `runs`, such as `git push --force|-f`. Each word is a list of alternatives. */
 export class CommandPattern {
@@ -34,25 +38,39 @@ export class CommandPattern {
     return !written.includes("/") || this.written.some((program) => fitsWildcard(program, written));
   }
 
-  matches(command: Command, fit: Fit): boolean {
-    if (!this.programs.some((program) => fitsWildcard(program, command.program))) return false;
+  isFor(command: Command): boolean {
+    return this.programs.some((program) => fitsWildcard(program, command.program));
+  }
+
+  matches(command: Command, purpose: Purpose): boolean {
+    if (command.asScript && purpose !== "approval" && this.matches(command.asScript, purpose)) return true;
+    if (!this.isFor(command)) return false;
     const sorted = sortedArguments(command);
+    const { operands } = sorted;
+    const letsThrough = purpose === "exception" || purpose === "approval";
     const plain: string[][] = [];
     for (let at = 0; at < this.words.length; at++) {
       const alternatives = this.words[at] ?? [];
-      if (!alternatives.some(isFlag)) {
+      const others = alternatives.filter((word) => !isFlag(word));
+      if (others.length === alternatives.length) {
         plain.push(alternatives);
         continue;
       }
-      const found = alternatives.flatMap((flag) => optionsFor(flag, sorted));
-      const others = alternatives.filter((word) => !isFlag(word));
-      if (found.length === 0 && !sorted.operands.some(({ word }) => fitsAny(others, word))) return false;
-      // As in `curl -X DELETE`, the next word may be the flag's value.
-      const valueOf = ({ value, next }: Option) => value ?? (fit === "inOrder" ? next : undefined);
-      const following = (this.words[at + 1] ?? []).filter((word) => !isFlag(word));
-      if (found.some((option) => fitsAny(following, valueOf(option)))) at++;
+      const found = alternatives.filter(isFlag).flatMap((flag) => optionsFor(flag, sorted));
+      if (found.length === 0 && !operands.some(({ word }) => fitsAny(others, word))) return false;
+      if (letsThrough && found.some(({ role, value }) => !role && !isKnown(value ?? ""))) return false;
+      // As in `curl -X DELETE`, the next word may be the flag's value. If the flag takes one, it must be.
+      const hasValue = alternatives.some((flag) => flag.includes("="));
+      const following = (this.words[at + 1] ?? []).filter((word) => !hasValue && !isFlag(word));
+      const hasIt = ({ value, next }: Option) =>
+        fitsAny(following, value ?? (purpose === "approval" ? undefined : next));
+      if (found.length > 0 && (letsThrough ? found.every(hasIt) : found.some(hasIt))) at++;
+      else if (following.length > 0 && found.some(({ role }) => role)) return false;
     }
-    return linesUp(plain, sorted.operands, fit, fit !== "inOrder" || !sorted.programRow?.filesOnly);
+    const subcommands = command.program === "git" ? 1 : 0;
+    if (letsThrough && plain.length > subcommands && TAKES_A_LIST.test(`${command.program} ${operands[0]?.word}`))
+      if (!operands.every(({ word }) => fitsAny(this.words.flat(), word))) return false;
+    return linesUp(plain, operands, purpose, !sorted.programRow?.filesOnly);
   }
 }
 
@@ -64,7 +82,7 @@ export function isExcused(command: Command, exceptions: readonly CommandPattern[
   return exceptions.some((exception) => {
     const reachesDown = command.script !== undefined || exception.spellsOut(command.program);
     for (let each: Command | undefined = command; each; each = reachesDown ? each.parent : undefined)
-      if (exception.matches(each, "inOrder")) return true;
+      if (exception.matches(each, "exception")) return true;
     return false;
   });
 }
@@ -80,9 +98,11 @@ export function sortedArguments(command: Command): Arguments {
 
 /** Whether a command has an option that can make it do anything, such as git's `-c`. */
 export function changesSettings(command: Command): boolean {
-  const { programRow, options } = sortedArguments(command);
+  const { programRow, row, options } = sortedArguments(command);
+  const isSetting = (name: string) => isListed(programRow?.settings, name) || isListed(row?.settings, name);
+  // After a subcommand of git, -c is another option, whose value is no setting's name.
   return options.some(
-    ({ name, value }) => isListed(programRow?.settings, name) && (name.length > 2 || value?.includes(".")),
+    ({ name, value = "" }) => isSetting(name) && (command.program !== "git" || name !== "-c" || value.includes(".")),
   );
 }
 
@@ -123,13 +143,19 @@ function optionsFor(flag: string, sorted: Arguments): Option[] {
 /** As in `--dry-run=none`. */
 const isSwitchedOff = (option: Option): boolean => !option.role && /^(false|none)$/i.test(option.value ?? "");
 
-function linesUp(words: string[][], operands: readonly Operand[], fit: Fit, startsWithSubcommand: boolean): boolean {
+function linesUp(
+  words: string[][],
+  operands: readonly Operand[],
+  purpose: Purpose,
+  startsWithSubcommand: boolean,
+): boolean {
   let matched = 0;
   for (const { word, mayBeValue } of operands) {
     const wanted = words[matched];
     if (!wanted) break;
-    if (fit === "exact" && mayBeValue) return false;
-    const mayBeSkipped = mayBeValue || (fit === "inOrder" && (matched > 0 || !startsWithSubcommand));
+    if (purpose === "approval" && mayBeValue) return false;
+    const mayBeSkipped =
+      mayBeValue || ((purpose === "filter" || purpose === "exception") && (matched > 0 || !startsWithSubcommand));
     if (fitsAny(wanted, word)) matched++;
     else if (!mayBeSkipped) return false;
   }

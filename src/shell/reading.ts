@@ -12,6 +12,8 @@ export interface Command {
   input?: string;
   /** What the call itself has put into the files that this command reads. */
   texts?: string[];
+  /** For a shell that is given a script, the same command as if the script were run by its own name. */
+  asScript?: Command;
   /** The command that starts this one, such as a wrapper or a shell. */
   parent?: Command;
   /** The script on disk that it stands in. */
@@ -29,7 +31,7 @@ export interface Access {
   path: string;
   /** Everything below the path is included. */
   tree?: boolean;
-  /** Only the name, the mode or the times change, and no content is touched. */
+  /** No content is shown or changed: only a name or a mode is, or a program loads the file for itself. */
   metadata?: boolean;
   redirection?: boolean;
   remote?: boolean;

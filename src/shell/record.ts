@@ -9,6 +9,9 @@ import { baseName, isKnown, shown, UNKNOWN_OUTPUT } from "./word.js";
 
 // Every finding passes through this file, which keeps the rule that only what a script does beyond doubt counts.
 
+/** An unclear text is cut here, since one pipeline may be listed for each of its stages. */
+const MAX_UNCLEAR_CHARS = 2000;
+
 export function recordCommand([written = "", ...args]: readonly string[], context: Context): Command {
   const { input, parent, script, remote, isCaptured } = context;
   const command = {
@@ -27,7 +30,7 @@ export function recordCommand([written = "", ...args]: readonly string[], contex
 }
 
 export function recordUnclear(text: string, context: Context, about: Unclear["about"] = "command"): void {
-  if (!context.script) context.shared.reading.unclear.push({ text: shown(text), about });
+  if (!context.script) context.shared.reading.unclear.push({ text: shown(text.slice(0, MAX_UNCLEAR_CHARS)), about });
 }
 
 /** Records a use of the file that a word names, and of each file that it matches if it is a glob. */

@@ -9,6 +9,7 @@ export type Changes = ReadonlyMap<string, readonly Value[]>;
 
 /** The other state of a shell is kept under names that no variable can have. */
 export const FOLDER = "(folder)";
+export const EXITED = "(exited)";
 export const FOLDER_STACK = "(folder stack)";
 export const functionKey = (name: string): string => `(function) ${name}`;
 export const aliasKey = (name: string): string => `(alias) ${name}`;

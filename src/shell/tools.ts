@@ -134,7 +134,18 @@ const TOOLS: Readonly<Record<string, Tool>> = {
 /** Qwen's media tools, whose names all start with `omni_`. */
 const mediaTool: Tool = (input) => ({ reads: textsAt(input, ["inputPath"]), writes: textsAt(input, ["outputDir"]) });
 
-const otherTool = taking("mentions", "file_path", "notebook_path", "filePath", "path", "paths");
+/** What any other tool does to the paths that it is given is told by the verb in its name, as in `write_file`. */
+const otherTool: Tool = (input, { tool_name }) => {
+  const words = (stringOf(tool_name)?.split("__").at(-1) ?? "")
+    .split(/[_-]|(?=[A-Z])/)
+    .map((word) => word.toLowerCase());
+  const says = (verbs: string) => verbs.split(" ").some((verb) => words.includes(verb));
+  const paths = textsAt(input, ["file_path", "notebook_path", "filePath", "path", "paths"]);
+  if (says("move rename"))
+    return { deletes: [...paths, ...textsAt(input, ["source"])], writes: textsAt(input, ["destination"]) };
+  if (says("delete remove")) return { deletes: paths };
+  return says("write edit create append patch replace save update") ? { writes: paths } : { mentions: paths };
+};
 
 /** Input of the wrong shape never throws. */
 export function useOf(payload: Payload): ToolUse {

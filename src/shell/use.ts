@@ -10,7 +10,7 @@ import { recordAccess, recordExport, recordScript, recordUnclear } from "./recor
 import { FOLDER } from "./scope.js";
 import { readCode, readScript } from "./syntax/code.js";
 import { textOfFile } from "./syntax/redirects.js";
-import { isKnown, unknown } from "./word.js";
+import { baseName, isKnown, unknown } from "./word.js";
 
 /** Connects a row of the table of programs to the reading. */
 export class ProgramUse implements Use {
@@ -18,7 +18,7 @@ export class ProgramUse implements Use {
   readonly args: readonly string[];
   readonly operands: readonly string[];
   readonly input: string | undefined;
-  readonly isPiped: boolean;
+  readonly pipeline: string | undefined;
   readonly folder: string;
   private readonly context: Context;
 
@@ -29,7 +29,7 @@ export class ProgramUse implements Use {
   ) {
     ({ program: this.program, args: this.args, input: this.input } = command);
     this.operands = sorted.operands.slice(sorted.subcommands).map(({ word }) => word);
-    this.isPiped = shell.isPiped ?? false;
+    this.pipeline = shell.pipeline;
     this.folder = workingFolder(command, sorted);
     this.context = { ...shell, scope: shell.scope.child() };
     this.context.scope.set(FOLDER, [this.folder]);
@@ -64,14 +64,12 @@ export class ProgramUse implements Use {
   }
 
   /** A file's name may also end a word, as in `if=a`, `@a`, `HEAD:a` and `file://a`. */
-  mention(words: Paths): void {
+  mention(words: Paths, reach?: Reach): void {
     for (const word of [words ?? []].flat()) {
       if (word.length > MAX_PATH_CHARS || word.includes("\n") || /^(?!file:)\w+:\/\//.test(word)) continue;
       const end = Math.max(word.lastIndexOf("="), word.lastIndexOf("@"), word.lastIndexOf(":"));
-      this.access(
-        "mention",
-        end === -1 || word.includes(" ") ? word : [word, word.slice(end + 1).replace(/^\/\//, "")],
-      );
+      const named = end === -1 || word.includes(" ") ? word : [word, word.slice(end + 1).replace(/^\/\//, "")];
+      this.access("mention", named, reach);
     }
   }
 
@@ -118,7 +116,10 @@ export class ProgramUse implements Use {
   }
 
   runShellScript(path: string, args: readonly string[], byFirstLine = false): string {
-    if (!byFirstLine) recordScript(path, "shell", this.context);
+    if (!byFirstLine) {
+      recordScript(path, "shell", this.context);
+      this.command.asScript = { program: baseName(path), written: path, args: [...args], cwd: this.folder };
+    }
     return readScript(path, this.newShell({}, [path, ...args]), byFirstLine).output;
   }
 

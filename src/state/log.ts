@@ -39,6 +39,8 @@ export interface HookLine extends LineContext, Pick<Hook, "scope" | "execution">
   failure?: string;
   /** Why it was skipped or how it failed; never the hook's own reason for a denial. */
   reason?: string;
+  /** The rule of a built-in guard that matched. */
+  rule?: string;
   decision?: Decision;
   exit_code?: number;
   step?: number;

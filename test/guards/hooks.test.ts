@@ -30,6 +30,7 @@ test("a guard is added without a script, and says what it refuses and where", as
     reason: expect.stringMatching(/^Refused: git reset would discard .* git stash .* It stands in .*tidy\.sh\.$/),
     warnings: [],
   });
+  expect(box.log()).toContainEqual(expect.objectContaining({ hook: "destructive-commands", rule: "git-reset" }));
 });
 
 test("a guard sees every tool that runs a command", async () => {
@@ -62,7 +63,7 @@ test("a hook can skip rules, excuse commands and ask", async () => {
     ask: true,
   });
   box.write("reset.sh", "#!/bin/sh\ngit reset --hard\n");
-  const excused = ["git stash clear", "git branch -D tmp-1", "./reset.sh", "npx prisma migrate reset"];
+  const excused = ["git stash clear", "git branch -D tmp-1", "./reset.sh", "sh reset.sh", "npx prisma migrate reset"];
   expect(await decisionsOn(box, excused)).toEqual(excused.map(() => "none"));
   expect(await decisionsOn(box, ["git branch -D tmp-1; git branch -D a"])).toEqual(["ask"]);
 });

@@ -89,6 +89,8 @@ test.each([
   ["cat a b - < c > d 2>> e 2>&1 > /dev/null", { reads: ["a", "b", "c"], writes: ["d", "e"] }],
   ["cd dist && cp ../a.js .", { reads: ["a.js"], writes: ["dist/a.js"] }],
   ["(cd dist); pushd src; popd; touch a", { writes: ["a"] }],
+  ["cd dist || touch a; touch b", { writes: ["a", "dist/b"] }],
+  ["docker run --rm image rm a", {}],
   ["cd dist > log", { writes: ["log"] }],
   ["mv dist/a.js old/", { reads: ["dist/a.js"], writes: ["old/a.js"], deletes: ["dist/a.js"] }],
   ["mkdir out; cp -t out a; install -m 644 b out", { reads: ["a", "b"], writes: ["out", "out/a", "out/b"] }],
@@ -156,12 +158,18 @@ describe("a script on disk", () => {
     },
   );
 
+  test("may have a byte order mark and Windows line ends", () => {
+    const box = sandbox();
+    box.write("tidy.sh", "\uFEFF#!/bin/sh\r\ncd dist\r\nrm a\r\n");
+    expect(effectsIn(box, "./tidy.sh").deletes).toEqual(["dist/a"]);
+  });
+
   test("counts only for what it does beyond doubt", () => {
     const box = sandbox();
     box.write(
       "do.sh",
       'rm -r "$TARGET"; $TOOL\nif [ -n "$CI" ]; then rm a; fi\nmake || rm b\nunused() { rm c; }\n' +
-        'case $1 in clean) rm d;; *) rm e;; esac\n[ "$2" = all ] && rm f\nmake && rm g',
+        'case $1 in clean) rm d;; *) rm e;; esac\n[ "$2" = all ] && rm f\nmake && rm g\n[ "$3" = force ] || exit 1\nrm h',
     );
     expect(effectsIn(box, "sh do.sh clean all")).toMatchObject({ deletes: ["d", "f", "g"], unclear: [] });
   });

@@ -31,6 +31,8 @@ const CALLS = [
   ["claude-code", "Grep", { path: "src", glob: "!*.md" }, { reads: ["src"] }],
   ["claude-code", "Grep", { path: "src/", glob: "src/*.c" }, { reads: ["src/", "src/*.c"] }],
   ["claude-code", "Grep", { glob: "*.a,*.b c/*.{d,e}" }, { reads: ["**/*.a", "**/*.b", "c/*.{d,e}"] }],
+  ["claude-code", "mcp__fs__write_file", { path: "a" }, { writes: ["a"] }],
+  ["claude-code", "mcp__fs__moveFile", { source: "a", destination: "b" }, { deletes: ["a"], writes: ["b"] }],
   ["claude-code", "mcp__fs__open", { path: "a", paths: ["b"], command }, { mentions: ["a", "b"] }],
   ["claude-code", "constructor", {}, {}],
   ["codex", "Bash", { command: ["git", "commit", "-m", ""] }, { words: ["git", "commit", "-m", ""] }],

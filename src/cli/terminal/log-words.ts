@@ -49,6 +49,7 @@ export const paint = (result: string): string => COLOURS.get(result.trim())?.(re
 export function notesOf(line: HookLine): string[] {
   const notes = [
     line.reason,
+    line.rule && `rule ${line.rule}`,
     line.failure && line.status === "ok" && "taken as an empty answer",
     line.status !== "ok" && line.decision && `decision: ${line.decision}`,
     line.context_chars > 0 && `${line.context_chars} chars of context`,

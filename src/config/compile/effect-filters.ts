@@ -30,6 +30,9 @@ function checkedPattern(written: string, check: Checker): string {
   else if (/[“”‘’]|(^|[\s|])[–—]/.test(unquoted)) refuse("with a curly quote or a long dash. Type ' and -- plainly.");
   else if (/\s\||\|(\s|$)|&&|;(\s|$)|\s[<>]/.test(unquoted))
     refuse("but a pattern is for one command. Write alternatives as a|b with no spaces, and commands as a list.");
+  else if (/^(\S+|(git|npm|docker|kubectl) \w+):\*$/.test(unquoted))
+    refuse("as in a permission rule. Leave out the :*, since more words may always follow.");
+  else if (/\{\S*,\S*\}/.test(unquoted)) refuse("with braces. Write alternatives as a|b.");
   else if (/^\S*,|,\s/.test(unquoted)) refuse("with a comma. Write several patterns as a list.");
   else if (/^\^|\\[sbw]|^[^\s]*\.\*|\s\(\S*\|/.test(unquoted))
     refuse("which looks like a regular expression. A pattern has only * and a|b.");

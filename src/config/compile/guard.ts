@@ -14,6 +14,11 @@ export function guardAction(name: GuardName, valid: Partial<HookConfig>, event: 
     check.error("guard", `guard: ${name} has nothing to judge on ${event.name}. Move it to ${right}.`);
   }
   if (isRedactor && isOn(valid.ask)) check.warn("ask", "ask has no effect on a guard that refuses nothing. Remove it.");
+  if ([valid.runs ?? []].flat().some((pattern) => !pattern.trim().startsWith("!")))
+    check.warn(
+      "runs",
+      "with a plain pattern in runs, the guard judges only calls that match it. To excuse a command, start its pattern with !.",
+    );
   const ids = (RULES.get(name) ?? REDACTIONS).map(({ id }) => id);
   const skipRules = [valid.skipRules ?? []].flat().flatMap((list) => list.split(/[\s,]+/).filter(Boolean));
   for (const id of skipRules.filter((each) => !ids.includes(each))) {

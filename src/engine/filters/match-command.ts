@@ -1,5 +1,6 @@
 import { alwaysAllows, type Hook } from "../../protocol/hook.js";
 import type { Payload } from "../../protocol/payload.js";
+import { isGlob } from "../../shell/glob.js";
 import { plainCommands } from "../../shell/outline.js";
 import { changesSettings, CommandPattern, fitsWildcard, isExcused, sortedArguments } from "../../shell/pattern.js";
 import type { Command, Reading } from "../../shell/reading.js";
@@ -13,22 +14,27 @@ export function matchesRuns(sources: readonly string[], reading: Reading, hook: 
   const wanted = (given.length > 0 ? given : ["*"]).map(compile);
   const excepted = sources.flatMap((source) => (source.startsWith("!") ? compile(source.slice(1)) : []));
   if (!alwaysAllows(hook)) {
-    const isWanted = (command: Command) => wanted.some((pattern) => pattern.matches(command, "inOrder"));
+    const isWanted = (command: Command) => wanted.some((pattern) => pattern.matches(command, "filter"));
     return reading.commands.some((command) => isWanted(command) && !isExcused(command, excepted));
   }
   const isApproved = (command: Command): boolean =>
     wanted.some(
       (pattern) =>
-        (pattern.matches(command, "exact") && pattern.coversPathOf(command)) ||
+        (pattern.matches(command, "approval") && pattern.coversPathOf(command)) ||
         (command.parent !== undefined &&
           pattern.spellsOut(command.program) &&
-          pattern.matches(command.parent, "exact")),
+          pattern.matches(command.parent, "approval")),
     ) && !changesSettings(command);
+  // A glob may turn into any word.
+  const mayBeExcepted = (command: Command) =>
+    excepted.some(
+      (pattern) => pattern.matches(command, "filter") || (pattern.isFor(command) && command.args.some(isGlob)),
+    );
   return (
     textsBeyondDoubt(reading, payload) !== undefined &&
     hasOnlyApprovedRedirections(reading, hook) &&
     ownCommands(reading).every(isApproved) &&
-    !reading.commands.some((command) => excepted.some((pattern) => pattern.matches(command, "inOrder")))
+    !reading.commands.some(mayBeExcepted)
   );
 }
 

@@ -41,7 +41,7 @@ export const GIT: Rows = {
   git: {
     values: "-c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source",
     folder: "-C",
-    settings: "-c --config-env --exec-path --git-dir --upload-pack --receive-pack --open-files-in-pager",
+    settings: "-c --config-env --exec-path --git-dir --upload-pack --receive-pack --open-files-in-pager --output",
     ownOptions: true,
     always: followSettings,
   },
@@ -82,7 +82,7 @@ export const GIT: Rows = {
   },
   "git clean": {
     values: "-e --exclude",
-    does: (use) => (use.has("-n --dry-run") ? undefined : use.delete(use.operands)),
+    does: (use) => (use.has("-n --dry-run") ? undefined : use.delete(use.operands.length > 0 ? use.operands : ".")),
   },
   "git rm": {
     does: (use) => (use.has("--cached -n --dry-run") ? undefined : use.delete(use.operands, { tree: use.has("-r") })),

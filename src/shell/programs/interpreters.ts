@@ -65,7 +65,9 @@ const commandOrScript = (values: string, language: Language): Program =>
 
 const PACKAGE_RUNNER: Program = {
   values: "-p -c --package --call --from --with --spec",
+  settings: "-p -c --package --call --from --with --spec",
   wraps: true,
+  runsOperands: true,
   does: runPackage,
 };
 const NODE_VALUES = "-r -C --require --import --loader --env-file --env-file-if-exists --input-type --conditions";

@@ -156,6 +156,12 @@ export const ITERATORS: Rows = {
     wraps: true,
     does: parallel,
   },
-  "find, gfind": { values: FIND_VALUES, singleDash: true, filesOnly: true, does: find },
+  "find, gfind": {
+    values: FIND_VALUES,
+    embeds: "-exec -execdir -ok -okdir",
+    singleDash: true,
+    filesOnly: true,
+    does: find,
+  },
   "fd, fdfind": { values: "-e -t -d -E -S --extension --type --max-depth --exclude --size", does: fd },
 };

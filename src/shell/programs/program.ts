@@ -12,6 +12,10 @@ export interface Program {
   settings?: string;
   /** Its options end at the first operand, because what follows belongs to another program. */
   wraps?: boolean;
+  /** Its operands are the command that it runs. */
+  runsOperands?: boolean;
+  /** The options that start another command, which ends at `;` or `+`. */
+  embeds?: string;
   /** The options after whose value all else is an operand. */
   lastOptions?: string;
   /** Its options stand before the subcommand, and mean something else after it. */
@@ -45,7 +49,8 @@ export interface Use {
   /** The arguments that are not options, their values or subcommands. */
   readonly operands: readonly string[];
   readonly input: string | undefined;
-  readonly isPiped: boolean;
+  /** The text of the pipeline, if its input is another command's output. */
+  readonly pipeline: string | undefined;
   readonly folder: string;
   has(options: string): boolean;
   /** The last value given to one of these options. */

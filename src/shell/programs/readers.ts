@@ -111,7 +111,10 @@ export const READERS: Rows = {
   cut: reader("-d -f -c -b --delimiter --fields"),
   "paste, join": reader("-d -t -1 -2 -o -a -e -j -v"),
   "head, tail": lineFilter("-n -c -s --lines --bytes --pid"),
-  "sort, shuf": lineFilter("-k -t -S -T --key --field-separator", { writes: "-o --output" }),
+  "sort, shuf": lineFilter("-k -t -S -T --key --field-separator", {
+    writes: "-o --output",
+    settings: "--compress-program",
+  }),
   "uniq, xxd": reader("-f -s -w -g -l", {
     does(use) {
       use.read(filesOf(use.operands.slice(0, 1)));

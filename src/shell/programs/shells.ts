@@ -1,4 +1,5 @@
 import { SHELLS } from "../syntax/code.js";
+import { UNKNOWN_OUTPUT } from "../word.js";
 import type { Rows, Use } from "./program.js";
 
 /** A shell's options may start with `+`, and `-c` takes no value: its code is the first operand. */
@@ -20,7 +21,8 @@ function startShell(use: Use): string | undefined {
     return letters.includes("n") ? "" : use.runShellScript(first, rest);
   }
   // What comes through a pipe may differ from what was worked out for it, and with no input the shell waits for some.
-  if (use.isPiped || use.input === undefined) use.unclear();
+  if (use.pipeline !== undefined || use.input === undefined) use.unclear(use.pipeline);
+  if (use.pipeline !== undefined && use.input === UNKNOWN_OUTPUT) return undefined;
   return use.runCode(use.input ?? "", { args: [use.program, ...use.args.slice(at)], input: "" });
 }
 

@@ -13,6 +13,7 @@ export function runOperands(use: Use, skipped = 0, remote?: boolean): string {
 export const wrapper = (values = "", skipped = 0, more: Program = {}): Program => ({
   values,
   wraps: true,
+  runsOperands: skipped === 0,
   does: (use) => runOperands(use, skipped),
   ...more,
 });

@@ -181,7 +181,10 @@ export const WRITERS: Rows = {
     does: () => undefined,
   },
   // These show only the public part of what they are given.
-  "openssl x509, openssl verify, openssl crl, openssl s_client": { values: "-in -key -cert", does: () => undefined },
+  "openssl x509, openssl verify, openssl crl, openssl s_client": {
+    values: "-in -key -cert",
+    does: (use) => use.read(use.values("-in -key -cert"), { metadata: true }),
+  },
   "ssh-keygen": {
     values: "-t -b -C -N -P -R -F -E -m -f",
     does: (use) => use[use.has("-l -y -F -R -e") ? "mention" : "write"](use.has("-l -R -F") ? [] : use.value("-f")),

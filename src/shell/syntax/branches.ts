@@ -1,7 +1,7 @@
 import type { AndOr, Case, If, SyntaxNode } from "unbash";
 import { deeper, type Context, type Result } from "../context.js";
 import { patternOf } from "../glob.js";
-import { NO_CHANGES, type Changes } from "../scope.js";
+import { FOLDER, NO_CHANGES, type Changes } from "../scope.js";
 import { isKnown, UNKNOWN_OUTPUT } from "../word.js";
 import { agreed, eachChoice } from "./choices.js";
 import { expandText } from "./expand.js";
@@ -17,7 +17,9 @@ export function visitBranch(node: SyntaxNode, isSure: boolean, context: Context)
 
 export function visitAndOr({ commands: [first, ...rest], operators }: AndOr, context: Context): Result {
   if (!first) return { output: "" };
-  let { output, status } = context.shared.visit(first, context);
+  const folders = context.scope.alternatives(FOLDER);
+  const start = context.shared.visit(first, context);
+  let { output, status } = start;
   // What a run of `&&` changes holds for the rest of that run, and after it only if all of it is known to run.
   let pending = context.scope.child();
   let isCertain = true;
@@ -31,7 +33,10 @@ export function visitAndOr({ commands: [first, ...rest], operators }: AndOr, con
     const isSkipped = status === (isAnd ? "fails" : "succeeds");
     if ((isCertain && !runs) || !isAnd) settle();
     isCertain &&= runs;
-    const result = visitBranch(command, runs || (isAnd && status === undefined), { ...context, scope: pending });
+    const scope = pending.child();
+    // What follows `cd a ||` runs where the shell was before.
+    if (!isAnd && index === 0 && start.command?.program === "cd") scope.set(FOLDER, ...folders);
+    const result = visitBranch(command, runs || (isAnd && status === undefined), { ...context, scope });
     pending.either(isAnd || isCertain ? [result.changes] : [NO_CHANGES, result.changes]);
     if (result.output !== "") output += runs || isAnd ? result.output : UNKNOWN_OUTPUT;
     if (runs) status = result.status;

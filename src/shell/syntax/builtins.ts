@@ -1,7 +1,7 @@
 import { elementsOf, folderOf, SUCCESS, type Context, type Frame, type Result } from "../context.js";
 import { absolute } from "../paths.js";
 import { recordAccess, recordExport, recordScript, recordUnclear } from "../record.js";
-import { aliasKey, FOLDER, FOLDER_STACK, functionKey, NO_CHANGES } from "../scope.js";
+import { aliasKey, EXITED, FOLDER, FOLDER_STACK, functionKey, NO_CHANGES } from "../scope.js";
 import { isKnown, unknown, UNKNOWN_OUTPUT } from "../word.js";
 import { setVariable } from "./assignments.js";
 import { readCode, readScript } from "./code.js";
@@ -85,7 +85,8 @@ export const BUILTINS = new Map<string, Builtin>(
     },
     return: (_, context) => leave(context.function, context),
     "break continue": (_, context) => leave(context.loop, context),
-    "true : exit wait shopt umask ulimit unalias": () => undefined,
+    exit: (_, { scope, script }) => void (script && scope.set(EXITED, [])),
+    "true : wait shopt umask ulimit unalias": () => undefined,
     false: () => resultOfTest(false),
     "test ["(args, context, name) {
       return resultOfTest(answerOfWords(name === "[" ? args.slice(0, -1) : args, context));

@@ -56,7 +56,8 @@ export function readScriptOnDisk(path: string, context: Context, byFirstLine = f
   };
   inner.scope.set("BASH_SOURCE", [path]);
   try {
-    readCode(fromOutside(text), { ...context, ...inner });
+    // Some shells take Windows line ends. After a backslash, bash takes the carriage return for text and ends the line.
+    readCode(fromOutside(text).replace(/(?<!\\)\r\n?/g, "\n"), { ...context, ...inner });
   } catch (error) {
     if (!(error instanceof PastLimit || error instanceof RangeError) || context.budget.isSpent) throw error;
     recordUnclear(path, context, "script");

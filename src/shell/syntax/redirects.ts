@@ -38,7 +38,7 @@ export function withRedirections(
   }
   // The files are opened before the command can change the folder.
   const scope = context.scope.child();
-  const result = read({ ...context, scope, input, isPiped: context.isPiped && input === context.input });
+  const result = read({ ...context, scope, input, pipeline: input === context.input ? context.pipeline : undefined });
   for (const file of opened) recordOpened(file, result, context);
   context.scope.either([scope.changes]);
   return opened.some(({ takesOutput }) => takesOutput) ? { ...result, output: "" } : result;

@@ -2,7 +2,7 @@ import type { ParsedScript, Pipeline, Statement, SyntaxNode } from "unbash";
 import { deeper, SUCCESS, type Context, type Result } from "../context.js";
 import { nestedTooDeeply } from "../limits.js";
 import { recordUnclear } from "../record.js";
-import { functionKey, NO_CHANGES } from "../scope.js";
+import { EXITED, functionKey, NO_CHANGES } from "../scope.js";
 import { UNKNOWN_OUTPUT } from "../word.js";
 import { visitAndOr, visitCase, visitIf } from "./branches.js";
 import { eachChoice } from "./choices.js";
@@ -25,7 +25,7 @@ export function visit(node: SyntaxNode, context: Context): Result {
     case "Command":
       return eachChoice(text, context, (context) => visitCommand(node, context));
     case "Pipeline":
-      return visitPipeline(node, context);
+      return visitPipeline(node, text, context);
     case "AndOr":
       return visitAndOr(node, context);
     case "If":
@@ -83,20 +83,21 @@ function visitList(statements: readonly Statement[], context: Context): Result {
   for (const statement of statements) {
     result = visit(statement, context);
     output += result.output;
+    if (context.script && context.scope.alternatives(EXITED).every(Boolean)) break;
   }
   return { output, status: result.status };
 }
 
-function visitPipeline({ commands, prefixes }: Pipeline, context: Context): Result {
+function visitPipeline({ commands, prefixes }: Pipeline, text: string, context: Context): Result {
   let result: Result = SUCCESS;
-  let { input, isPiped } = context;
+  let { input, pipeline } = context;
   for (const command of commands) {
     const isLast = command === commands.at(-1);
     const isCaptured = context.isCaptured || !isLast;
-    const stage = commands.length === 1 ? context : { ...inSubshell(context), input, isPiped, isCaptured };
+    const stage = commands.length === 1 ? context : { ...inSubshell(context), input, pipeline, isCaptured };
     result = visit(command, stage);
     input = result.output;
-    isPiped = true;
+    pipeline = text;
     // zsh, and bash with `lastpipe`, run the last stage in the shell itself.
     if (stage !== context && isLast) context.scope.either([NO_CHANGES, stage.scope.changes]);
   }

@@ -2,16 +2,15 @@ import { describe, expect, test } from "vitest";
 import { bash, codes, samplePayload, sandbox } from "../../support/sandbox.js";
 
 /** Runs commands or payloads past one hook through the binary, and returns those that get its answer. */
-async function matching(filter, calls, decision = "deny", box = sandbox()) {
+async function matching(filter, calls, decision = "deny") {
+  const box = sandbox();
   box.global({ hooks: { PreToolUse: { ...filter, answer: { decision } } } });
-  const cases = calls.map((call, index) => ({
-    name: String(index),
-    event: "before-tool-call",
-    payload: typeof call === "string" ? bash(call) : call,
-    expect: { decision },
-  }));
-  const report = await box.json(["test", "--global", box.write("cases.json", cases)]);
-  return calls.filter((_, index) => report.cases[index].passed);
+  for (const file of ["docs/a", "certs/a.pem"]) box.write(file, "");
+  const responses = await Promise.all(
+    calls.map((call) => box.fire("PreToolUse", typeof call === "string" ? bash(call) : call)),
+  );
+  expect(responses.flatMap(codes)).toEqual([]);
+  return calls.filter((_, index) => responses[index].decision === decision);
 }
 
 const tool = (tool_name, tool_input) => ({ tool_name, tool_input });
@@ -51,6 +50,22 @@ test.each([
     ["kubectl delete pod a --dry-run=client", "kubectl -n delete get pods"],
   ],
   [{ runs: "deploy prod*" }, ["deploy --region eu production", "./bin/deploy prod"], ["deploy staging prod"]],
+  [
+    { runs: ["make deploy", "cargo publish", "deploy.sh"] },
+    ["make ENV=a deploy", "cargo +nightly publish", "bash ./deploy.sh"],
+    ["make a deploy"],
+  ],
+  [{ runs: "find -delete" }, ["find . -exec echo {} + -delete"], ["find . -exec echo -delete \\;"]],
+  [
+    { runs: ["rm", "git branch -D", "!rm *.log", "!git branch -D tmp-*"] },
+    ["rm a.log b", "git branch -D main tmp-a"],
+    ["rm a.log b.log", "git branch -D tmp-a"],
+  ],
+  [
+    { runs: ["kubectl delete", "!kubectl delete -n dev", "!kubectl --dry-run"] },
+    ["kubectl delete deploy dev -n prod", "kubectl delete a -n dev -n prod", "kubectl delete a --dry-run=$X"],
+    ["kubectl -n dev delete a"],
+  ],
   [{ runs: "aws s3 rm" }, ["aws --profile a s3 --region b rm c"], ["aws rm s3"]],
   [{ runs: "curl -X DELETE" }, ["curl a -X DELETE", "curl -XDELETE a"], ["curl -X GET a"]],
   [{ runs: "rm ~/notes" }, ["rm a ~/notes"], ["rm notes"]],
@@ -78,7 +93,14 @@ test.each([
   [{ writes: "~/.bashrc" }, ["echo a >> $HOME/.bashrc"], ["echo a >> .bashrc"]],
   [
     { reads: "**/*.pem" },
-    ["base64 < /etc/a.pem", "cat certs/*.pem", "openssl rsa -in a.pem", tool("Read", { file_path: "a.pem" })],
+    [
+      "base64 < /etc/a.pem",
+      "cat certs/*.pem",
+      "openssl x509 -in a.pem",
+      "cp -r certs a",
+      "tool --key=certs/a.pem",
+      tool("Read", { file_path: "a.pem" }),
+    ],
     ["ls a.pem", "echo a.pem", "touch a.pem"],
   ],
   [
@@ -104,6 +126,8 @@ describe("a fixed allow needs every command to match beyond doubt", () => {
           "git status > a",
           "git diff $X",
           "git diff --output=a",
+          "npx -p other tsc",
+          "git diff --out*",
           "./git status",
         ],
         ...[
@@ -132,12 +156,14 @@ describe("a fixed allow needs every command to match beyond doubt", () => {
         "echo a > docs/$X",
         "rm -r .",
         "echo a > docs/../a",
+        "cd docs/missing; rm a",
+        "sed -i 'e id' docs/a",
         "ls",
       ],
     ],
     [
       { reads: "src/**" },
-      ["cat src/a | head", "grep -r a src"],
+      ["cat src/a | head", "sed -n 1,9p src/a", "grep -r a src"],
       ["cat src/a b", "cat src/a > b", "rm src/a", "python src/a.py"],
     ],
   ])("%j", async (filter, approved, others) => {
@@ -210,14 +236,20 @@ test.each([
   expect((await box.run(["validate"])).stdout).not.toContain("warning");
 });
 
-test.each(["--force", "Bash(git push *)", "git push —force", "git push -f | --force", "rm, mv", "^git\\s+push"])(
-  "the pattern %j is an error",
-  async (runs) => {
-    const box = sandbox();
-    box.global({ hooks: { PreToolUse: { runs, answer: { decision: "deny" } } } });
-    expect(await box.run(["validate"])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("runs has") });
-  },
-);
+test.each([
+  "--force",
+  "Bash(git push *)",
+  "git push —force",
+  "git push -f | --force",
+  "rm, mv",
+  "git push:*",
+  "git {a,b}",
+  "^git\\s+push",
+])("the pattern %j is an error", async (runs) => {
+  const box = sandbox();
+  box.global({ hooks: { PreToolUse: { runs, answer: { decision: "deny" } } } });
+  expect(await box.run(["validate"])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("runs has") });
+});
 
 test.each(["cd dist && apply_patch", "cd 'dist' && applypatch"])("files sees Codex's patch after %j", async (start) => {
   const box = sandbox();

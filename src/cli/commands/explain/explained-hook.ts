@@ -1,5 +1,5 @@
-import { objectOf, stringOf, withoutNullish } from "../../../base/json.js";
-import { reasonOf, type Outcome } from "../../../protocol/outcome.js";
+import { withoutNullish } from "../../../base/json.js";
+import { reasonOf, ruleOf, type Outcome } from "../../../protocol/outcome.js";
 
 export type ExplainedHook = ReturnType<typeof explained>;
 
@@ -10,8 +10,7 @@ export function explained(outcome: Outcome) {
     id: hook.id,
     status,
     decision: answer.decision ?? ("none" as const),
-    /** The rule of a built-in guard that matched. */
-    rule: (hook.action.kind === "guard" && stringOf(objectOf(answer.data).rule)) || null,
+    rule: ruleOf(outcome) ?? null,
     reason: reasonOf(outcome) ?? answer.reason ?? null,
     filters: withoutNullish({ matcher, files, if: hook.if, runs, reads, writes, unclear, condition }),
   };

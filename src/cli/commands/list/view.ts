@@ -56,7 +56,7 @@ function rowsOf(hook: ListedHook, layer: string): Row[] {
     hook.trust === "script-changed" && style.red("a script has changed; run `hookrun trust`"),
   ];
   const filters = Object.entries(hook.filters).map(([key, value]) =>
-    value === true ? key : `${key} ${[value].flat().join(" ")}`,
+    value === true ? key : `${key} ${[value].flat().join(key === "runs" ? "; " : " ")}`,
   );
   const id = (hook.enabled ? style.cyan : style.dim)(escapeLine(hook.id));
   return [
