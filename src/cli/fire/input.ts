@@ -10,6 +10,8 @@ export interface FireInput {
   env: Env;
   /** It is read up to the end of one JSON value, and need not close. */
   stdin: NodeJS.ReadableStream & { isTTY?: boolean };
+  /** Gives the start of stdin, if it is no terminal and that is there already. The stream then has only the rest. */
+  takeArrivedInput?: () => Buffer | undefined;
   /** Cancels the call and ends its hooks. */
   signal?: Signal;
   /** Without it, the output is taken to go to pipes: no colour, no wrapping and no progress. */

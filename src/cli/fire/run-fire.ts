@@ -76,9 +76,11 @@ async function readCommandLine({ argv, terminal }: FireInput): Promise<CommandLi
 }
 
 async function payloadOf(event: EventSpec, options: FireOptions, input: FireInput): Promise<PayloadOrSample> {
-  return (options.payload ?? options.set) !== undefined || input.stdin.isTTY
+  const isGiven = (options.payload ?? options.set) !== undefined;
+  const arrived = isGiven ? undefined : input.takeArrivedInput?.();
+  return isGiven || (!arrived && input.stdin.isTTY)
     ? (await import("./sample-payload.js")).payloadFromOptions(event, options, input)
-    : { payload: await readStdin(event, options, input), isSample: false };
+    : { payload: await readStdin(event, options, input, arrived), isSample: false };
 }
 
 /** An agent may lend its own terminal to stderr, so under `--agent` the view is shown only on request. */

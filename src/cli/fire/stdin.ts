@@ -10,19 +10,22 @@ import type { FireOptions } from "./options.js";
 const SILENCE_MS = 5000;
 
 /** The JSON value on stdin, as soon as it is whole, or an Error that says why there is none. It never rejects. */
-export function readStdin(event: EventSpec, options: FireOptions, { stdin, signal }: FireInput): Promise<unknown> {
+export function readStdin(
+  event: EventSpec,
+  options: FireOptions,
+  input: FireInput,
+  arrived?: Buffer,
+): Promise<unknown> {
   const reader = new PayloadReader();
+  if (arrived && reader.push(arrived)) return Promise.resolve(valueOrError(() => reader.value()));
+  const { stdin, signal } = input;
   const silenceMs = Math.min(SILENCE_MS, options.deadline ?? Infinity);
   return new Promise((resolve) => {
     const end = (value: () => unknown) => {
       clearTimeout(silence);
       signal?.removeEventListener("abort", cancel);
       stdin.pause().removeAllListeners("data").removeAllListeners("end");
-      try {
-        resolve(value());
-      } catch (error) {
-        resolve(error);
-      }
+      resolve(valueOrError(value));
     };
     const refuse = (code: HookrunError["code"], message: string) => end(() => new HookrunError(code, message));
     const silence = setTimeout(
@@ -47,4 +50,12 @@ export function readStdin(event: EventSpec, options: FireOptions, { stdin, signa
         if (reader.push(typeof chunk === "string" ? Buffer.from(chunk) : chunk)) end(() => reader.value());
       });
   });
+}
+
+function valueOrError(value: () => unknown): unknown {
+  try {
+    return value();
+  } catch (error) {
+    return error;
+  }
 }
