@@ -12,12 +12,12 @@ export const isGlob = (word: string): boolean => /[*?]|\[[^/]{1,64}\]/.test(word
 /** The source of a regular expression for a shell pattern. Slashes are ordinary characters in it. */
 export const patternSource = (pattern: string): string =>
   pattern.replace(/\*+|\?|\[([!^]?)([^\]\\[]{1,64})\]|[.+^${}()|[\]\\]/g, (found, negated?: string, set?: string) => {
-    if (set !== undefined) return `[${negated ? "^" : ""}\\0${set.replace(/(.)-(.)/g, inOrder)}]`;
+    if (set !== undefined) return `[${negated ? "^" : ""}${set.replace(/(.)-(.)/gs, inOrder)}]`;
     return found.startsWith("*") ? ANYTHING : found === "?" ? "." : `\\${found}`;
   });
 
 /** A regular expression refuses a range that runs backwards, where the shell matches nothing. */
-const inOrder = (range: string, from: string, to: string): string => (from <= to ? range : "");
+const inOrder = (range: string, from: string, to: string): string => (from <= to ? range : "\\u0000");
 
 /** What stands between two stars is taken at its first place and never tried again, so no pattern can be slow. */
 export function patternOf(pattern: string): RegExp {

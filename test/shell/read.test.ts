@@ -91,6 +91,7 @@ test.each([
   ["(cd dist); pushd src; popd; touch a", { writes: ["a"] }],
   ["cd dist || touch a; touch b", { writes: ["a", "dist/b"] }],
   ["docker run --rm image rm a", {}],
+  ["a=7/b; touch ${a#[0-9]/} ${a#[/-0]} '[z-\n]'", { writes: ["b", "7/b", "[z-\n]"] }],
   ["cd dist > log", { writes: ["log"] }],
   ["mv dist/a.js old/", { reads: ["dist/a.js"], writes: ["old/a.js"], deletes: ["dist/a.js"] }],
   ["mkdir out; cp -t out a; install -m 644 b out", { reads: ["a", "b"], writes: ["out", "out/a", "out/b"] }],
