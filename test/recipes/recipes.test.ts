@@ -26,7 +26,7 @@ test.each([[[]], [["--global"]]])("all recipes are valid together and pass their
   expect(await json("validate")).toMatchObject({ problems: [] });
   const report = await json("test", ...flags);
   expect(report.cases.filter(({ passed }) => !passed)).toEqual([]);
-  expect(new Set(report.cases.map(({ file }) => file)).size).toBe(9);
+  expect(new Set(report.cases.map(({ file }) => file)).size).toBe(names.length);
 });
 
 test("redact-secrets hides each form of secret, and leaves code and cursors alone", async () => {
