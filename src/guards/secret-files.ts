@@ -6,7 +6,7 @@ import { statOf } from "../shell/paths.js";
 import { fitsWildcard } from "../shell/pattern.js";
 import type { Access } from "../shell/reading.js";
 import { baseName, isKnown } from "../shell/word.js";
-import type { Rule, Scene } from "./rule.js";
+import { oncePerCall, type Rule, type Scene } from "./rule.js";
 
 // A pattern here is matched against the end of a path, in any case. One that starts with `~/` starts at the home folder.
 
@@ -52,11 +52,13 @@ function touchesContent({ kind, path, metadata, by }: Access): boolean {
 
 const isTemplate = (path: string): boolean => /[.-](example|sample|template|dist)$/.test(path);
 
-const spellingsByAccess = new WeakMap<Access, string[]>();
+/** Hooks share a reading but not their exceptions, so each keeps its own names. */
+const namesByAccess = oncePerCall(() => new Map<Access, string[]>());
 
 /** Each name of the file, through links too, in lower case and without the exceptions. */
-function namesOf(access: Access, { home, env }: Scene): string[] {
-  let names = spellingsByAccess.get(access);
+function namesOf(access: Access, scene: Scene): string[] {
+  const { home, env } = scene;
+  let names = namesByAccess(scene).get(access);
   if (names) return names;
   const path = access.path.replaceAll("/**/", "/");
   const mayBeLinked = isKnown(path) && !access.remote && (access.kind !== "mention" || statOf(path));
@@ -64,7 +66,7 @@ function namesOf(access: Access, { home, env }: Scene): string[] {
   names = (!touchesContent(access) ? [] : mayBeLinked ? spellingsOf(path) : [path])
     .map((name) => name.toLowerCase())
     .filter((name) => !exceptions.some((pattern) => endsWith(name, pattern, home.toLowerCase())));
-  spellingsByAccess.set(access, names);
+  namesByAccess(scene).set(access, names);
   return names;
 }
 

@@ -135,3 +135,8 @@ test("secret-files stops Codex, which reads by the shell and edits by a patch", 
   );
   expect(await reply("PreToolUse.shell", "sed -n 1,9p notes.txt")).not.toContain("holds secrets");
 });
+
+test("an exception of one secret-files hook does not reach another", async () => {
+  const box = configured([{ guard: "secret-files", env: { SECRET_FILES: "!.env" } }, { guard: "secret-files" }]);
+  expect(await decisionsOn(box, ["cat .env"])).toEqual(["deny"]);
+});

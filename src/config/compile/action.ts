@@ -7,7 +7,7 @@ import type { EventSpec, OverrideKey } from "../../protocol/events.js";
 import { readAnswer } from "../../protocol/read-answer.js";
 import { meantKey, type Checker } from "./checker.js";
 import { guardAction } from "./guard.js";
-import { commandName, scriptsOf } from "./scripts.js";
+import { checkedScriptsOf, commandName } from "./scripts.js";
 import { compileEndpoint } from "./servers.js";
 import type { HookSpec } from "./spec.js";
 
@@ -59,7 +59,7 @@ function commandAction(command: string, { args, shell, env }: Partial<HookConfig
   if (!args && /\u00a0/.test(command.replace(/"[^"]*"|'[^']*'/g, "")))
     check.error("command", "command holds a no-break space, which does not part words. Replace it with a plain one.");
   const action = { kind: "command" as const, command, args: args?.map(String), shell };
-  return { action, scripts: scriptsOf(action, env) };
+  return { action, scripts: checkedScriptsOf(action, env, check) };
 }
 
 function answerAction(given: JsonObject, event: EventSpec, check: Checker): CompiledAction {

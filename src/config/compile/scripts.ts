@@ -1,7 +1,9 @@
+import { PastLimit } from "../../protocol/errors.js";
 import type { Script } from "../../protocol/hook.js";
 import { leadingWords } from "../../shell/outline.js";
 import { read } from "../../shell/read.js";
 import { shown, unknown } from "../../shell/word.js";
+import type { Checker } from "./checker.js";
 
 interface Command {
   command: string;
@@ -30,8 +32,24 @@ export function scriptsOf({ command, args }: Command, env: Record<string, unknow
   return [...new Map(paths.map((script) => [script.path, script])).values()].filter(({ path }) => !/[*?]/.test(path));
 }
 
-/** The first script of a command, else its first program. */
+/** A command that is too large to follow is an error of its own hook or server, since trust could not bind it. */
+export function checkedScriptsOf(command: Command, env: Record<string, unknown> | undefined, check: Checker): Script[] {
+  try {
+    return scriptsOf(command, env);
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    return check.error("command", `command ${error.message}. Move it into a script.`) ?? [];
+  }
+}
+
+/** The first script of a command, else its first program. One that is too large to follow has no name. */
 export function commandName(command: Command): string {
-  const programs = command.args ? [command.command] : leadingWords(command.command);
-  return scriptsOf(command)[0]?.path ?? programs.find((program) => program !== "cd") ?? "";
+  try {
+    const [script] = scriptsOf(command);
+    const programs = command.args ? [command.command] : leadingWords(command.command);
+    return script?.path ?? programs.find((program) => program !== "cd") ?? "";
+  } catch (error) {
+    if (error instanceof PastLimit) return "";
+    throw error;
+  }
 }

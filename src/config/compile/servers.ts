@@ -5,7 +5,7 @@ import { isServerConfig, keysOfServerConfig } from "../../generated/validate-con
 import type { Endpoint } from "../../protocol/hook.js";
 import type { Report } from "../problem.js";
 import { asTexts, Checker } from "./checker.js";
-import { scriptsOf } from "./scripts.js";
+import { checkedScriptsOf } from "./scripts.js";
 import type { ServerSpec } from "./spec.js";
 
 /** The servers of an `mcpServers` section. A bad one is reported and left out, and the hooks that call it fail. */
@@ -27,7 +27,8 @@ export function compileServers(section: JsonObject, report: Report): ServerSpec[
       url === undefined
         ? { command: command ?? "", args: args.map(String), env: asTexts(env), cwd }
         : compileEndpoint(url, headers, check);
-    return check.errors.length > 0 ? [] : [{ name, server, scripts: "url" in server ? [] : scriptsOf(server, env) }];
+    const scripts = "url" in server ? [] : checkedScriptsOf(server, env, check);
+    return check.errors.length > 0 ? [] : [{ name, server, scripts }];
   });
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { scriptsOf } from "../../../src/config/compile/scripts.js";
+import { bash, sandbox } from "../../support/sandbox.js";
 
 test.each([
   ["./a.sh notes.md >>log.txt 2>&1", ["a.sh"]],
@@ -21,4 +22,13 @@ test.each([
   ["cat notes.md; eslint src/a.js; python3 -m pytest tests/a.py; node -e 'require(\"./a.js\")'", []],
 ])("%j runs %j", (command, paths) => {
   expect(scriptsOf({ command }).map(({ path }) => path)).toEqual(paths);
+});
+
+test("a command that is too large to follow is an error of its hook alone", async () => {
+  const box = sandbox();
+  box.global({ hooks: { stop: "$(".repeat(500), PreToolUse: { guard: "secret-files" } } });
+  expect(await box.fire("PreToolUse", bash("cat .env"))).toMatchObject({
+    decision: "deny",
+    warnings: [{ code: "config", message: expect.stringContaining("command is nested too deeply") }],
+  });
 });
