@@ -14,3 +14,12 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 
 export const paragraphs = (...texts: (string | false | undefined)[]): string | undefined =>
   texts.filter(Boolean).join("\n\n") || undefined;
+
+/** A word as shell code that gives the same word. */
+export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** Parts a list of patterns into the plain ones and those that start with `!`, which lose that mark. */
+export const splitExceptions = (list: readonly string[]): { wanted: string[]; excepted: string[] } => ({
+  wanted: list.filter((entry) => !entry.startsWith("!")),
+  excepted: list.filter((entry) => entry.startsWith("!")).map((entry) => entry.slice(1)),
+});

@@ -71,9 +71,8 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
     const inForce = await configInForce(source, options, store);
     const settings = settingsOf(source, inForce, inherited);
     if (source.scope === "global") inherited = settings;
-    const outer = servers;
     const load = (record?: TrustRecord) =>
-      loadLayer({ ...source, ...inForce, settings, record }, { servers: outer, nameHook, options, store });
+      loadLayer({ ...source, ...inForce, settings, record }, { servers, nameHook, options, store });
     let { layer, origin } = await load(inForce.record);
     const { record, version } = inForce;
     if (record && version && !record.searched?.includes(version.compiled.digest)) {

@@ -1,3 +1,5 @@
+import { splitExceptions } from "../base/text.js";
+
 /**
  * The names in a matcher such as `Write|Edit`, which are compared exactly, as in Claude Code. Undefined for any other
  * matcher, which is an unanchored regular expression.
@@ -21,11 +23,8 @@ export function parseRule(rule: string): { tool: string; pattern?: string } | un
  * there are any, and none of the `!` entries.
  */
 export function listMatches(list: readonly string[], matches: (entry: string) => boolean): boolean {
-  const wanted = list.filter((entry) => !entry.startsWith("!"));
-  return (
-    (wanted.length === 0 || wanted.some(matches)) &&
-    !list.some((entry) => entry.startsWith("!") && matches(entry.slice(1)))
-  );
+  const { wanted, excepted } = splitExceptions(list);
+  return (wanted.length === 0 || wanted.some(matches)) && !excepted.some(matches);
 }
 
 /** A rule's pattern, in which `*` stands for any text. */

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
+import { splitExceptions } from "../base/text.js";
 import { spellingsOf } from "../paths/links.js";
 import { isWithin } from "../paths/names.js";
 import { isGlob, patternOf } from "../shell/glob.js";
-import { statOf } from "../shell/paths.js";
+import { isFolder, statOf } from "../shell/paths.js";
 import { fitsWildcard } from "../shell/pattern.js";
 import type { Access } from "../shell/reading.js";
 import { baseName, isKnown } from "../shell/word.js";
@@ -57,23 +58,19 @@ const namesByAccess = oncePerCall(() => new Map<Access, string[]>());
 
 /** Each name of the file, through links too, in lower case and without the exceptions. */
 function namesOf(access: Access, scene: Scene): string[] {
-  const { home, env } = scene;
   let names = namesByAccess(scene).get(access);
   if (names) return names;
   const path = access.path.replaceAll("/**/", "/");
   const mayBeLinked = isKnown(path) && !access.remote && (access.kind !== "mention" || statOf(path));
-  const exceptions = [...NOT_SECRET.split(" "), ...ownPatterns(env.SECRET_FILES, true)];
+  const exceptions = [...NOT_SECRET.split(" "), ...ownPatterns(scene).excepted];
   names = (!touchesContent(access) ? [] : mayBeLinked ? spellingsOf(path) : [path])
     .map((name) => name.toLowerCase())
-    .filter((name) => !exceptions.some((pattern) => endsWith(name, pattern, home.toLowerCase())));
+    .filter((name) => !exceptions.some((pattern) => endsWith(name, pattern, scene.home.toLowerCase())));
   namesByAccess(scene).set(access, names);
   return names;
 }
 
-const ownPatterns = (list = "", excepted: boolean): string[] =>
-  (list.toLowerCase().match(/\S+/g) ?? []).flatMap((pattern) =>
-    pattern.startsWith("!") === excepted ? pattern.replace(/^!/, "") : [],
-  );
+const ownPatterns = oncePerCall(({ env }) => splitExceptions(env.SECRET_FILES?.toLowerCase().match(/\S+/g) ?? []));
 
 const isListed = (patterns: readonly string[], access: Access, scene: Scene): boolean =>
   namesOf(access, scene).some(
@@ -102,7 +99,7 @@ export const SECRET_FILES: readonly Rule[] = [
   {
     id: "env-files",
     // A Python environment is often a folder of this name.
-    ...secrets(".env .env.* .envrc", ({ path }) => !statOf(path)?.isDirectory()),
+    ...secrets(".env .env.* .envrc", ({ path }) => !isFolder(path)),
     examples: {
       match: ["cat .env", "grep KEY api/.env.local", "cat .e*", "echo A=1 >> .env", "git show HEAD:.env"],
       pass: ["cat .env.example", "cp .env.example .env", "echo .env >> .gitignore", "node --env-file=.env a.js"],
@@ -161,7 +158,7 @@ export const SECRET_FILES: readonly Rule[] = [
   {
     id: "listed-files",
     reason: REASON,
-    file: (access, scene) => isListed(ownPatterns(scene.env.SECRET_FILES, false), access, scene),
+    file: (access, scene) => isListed(ownPatterns(scene).wanted, access, scene),
     examples: { match: ["cat config/listed.yaml"], pass: ["cat config/other.yaml"] },
   },
   {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { splitExceptions } from "../base/text.js";
 import { RULES } from "../guards/index.js";
 import { firstBrokenRule } from "../guards/judge.js";
 import type { Handler } from "./handler.js";
@@ -6,14 +7,14 @@ import type { Handler } from "./handler.js";
 /** Runs a built-in guard that judges a tool call, inside this process. */
 export const runGuard: Handler<"guard"> = async ({ name, skipRules, ask }, { hook, payload, env, judge }) => {
   const rules = RULES.get(name)?.filter(({ id }) => !skipRules.includes(id)) ?? [];
-  const exceptions = (hook.runs ?? []).flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : []));
+  const { excepted } = splitExceptions(hook.runs ?? []);
   const scene = {
     cwd: resolve(payload.cwd),
     project: resolve(payload.context.environment.project_dir),
     home: resolve(payload.context.user.home),
     env,
   };
-  const broken = await judge((reading) => firstBrokenRule(rules, exceptions, { ...scene, reading }));
+  const broken = await judge((reading) => firstBrokenRule(rules, excepted, { ...scene, reading }));
   if (!broken) return {};
   return {
     answer: {

@@ -25,3 +25,5 @@ export function statOf(path: string): Stats | undefined {
     return undefined;
   }
 }
+
+export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;

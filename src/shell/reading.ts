@@ -45,7 +45,7 @@ export interface Reading {
   accesses: Access[];
   unclear: Unclear[];
   /** The variables that are given to programs, by name. */
-  exported: { name: string; value: string; by?: Command }[];
+  exported: { name: string; value: string }[];
   /** The files that are run as programs or handed to an interpreter. */
   scripts: Script[];
 }

@@ -73,5 +73,5 @@ export function recordScript(word: string, runner: Script["runner"], context: Co
 
 export function recordExport(name: string, value: string, context: Context): void {
   context.scope.export(name);
-  if (!context.muted) context.shared.reading.exported.push({ name, value, by: context.parent });
+  if (!context.muted) context.shared.reading.exported.push({ name, value });
 }

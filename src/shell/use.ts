@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { MAX_PATH_CHARS } from "../paths/links.js";
 import type { Arguments } from "./arguments.js";
 import { deeper, elementsOf, folderOf, type Context } from "./context.js";
-import { absolute, statOf } from "./paths.js";
+import { absolute, isFolder, statOf } from "./paths.js";
 import { readPowerShell } from "./powershell.js";
 import type { Paths, Reach, Start, Use } from "./programs/program.js";
 import type { Access, Command, Unclear } from "./reading.js";
@@ -88,7 +88,7 @@ export class ProgramUse implements Use {
   isFolder(word: string): boolean {
     const { folders, usesDisk } = this.context.shared;
     const path = absolute(word, this.folder);
-    return folders.has(path) || (usesDisk && (statOf(path)?.isDirectory() ?? false));
+    return folders.has(path) || (usesDisk && isFolder(path));
   }
 
   repository(): string | undefined {

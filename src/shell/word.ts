@@ -36,9 +36,6 @@ export function fileBehind(word: string): string | undefined {
   return path === undefined || /^\/[^$]*$/.test(path) ? path : unknown(path);
 }
 
-/** A word as shell code that gives the same word. */
-export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
 export const baseName = (path: string): string => {
   const trimmed = path.endsWith("/") ? path.slice(0, -1) : path;
   return trimmed.slice(trimmed.lastIndexOf("/") + 1);

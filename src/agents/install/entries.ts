@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../base/json.js";
 import { launcherPath } from "../../base/package.js";
+import { quoted } from "../../base/text.js";
 import type { Adapter, AgentEvent } from "../adapter.js";
 import type { Install } from "./setup.js";
 
@@ -58,7 +59,7 @@ function waysToStart({ scope, adapter }: Install): [test: string, program: strin
   // Only Claude Code's hooks follow the model's `cd`.
   const local = `${adapter.name === "claude-code" ? '"$CLAUDE_PROJECT_DIR"' : "."}/node_modules/.bin/hookrun`;
   if (scope === "project") return [[`test -x ${local}`, local], onPath];
-  const [node, script] = launcher().map(quoted);
+  const [node, script] = launcher().map(shellWord);
   return [[`test -x ${node} && test -f ${script}`, `${node} ${script}`], onPath];
 }
 
@@ -73,9 +74,9 @@ function whenMissing(adapter: Adapter, native: string, { event = native, can }: 
   const due = tellsEarly ? ["session-start", "user-prompt-submit"] : ["stop"];
   const notice = due.includes(event) && can.includes("tell") ? MISSING_NOTICE : undefined;
   const { stdout, stderr, exitCode } = adapter.encode({ overrides: {}, notice }, { native, event, raw: {} });
-  const lines = (text: string) => `printf '%s\\n' ${text.trimEnd().split("\n").map(quoted).join(" ")}`;
+  const lines = (text: string) => `printf '%s\\n' ${text.trimEnd().split("\n").map(shellWord).join(" ")}`;
   if (stderr) return `${lines(stderr)} >&2; exit ${exitCode}`;
-  return stdout ? (notice ? lines(stdout) : `echo ${quoted(stdout.trim())}`) : "true";
+  return stdout ? (notice ? lines(stdout) : `echo ${shellWord(stdout.trim())}`) : "true";
 }
 
-const quoted = (word: string): string => (/^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const shellWord = (word: string): string => (/^[\w./@+-]+$/.test(word) ? word : quoted(word));

@@ -32,7 +32,10 @@ const BUILT_IN = [
 ];
 const MACROS = ["all", "exists", "exists_one", "map", "filter", "bind"];
 
-/** Checks a CEL expression, and returns the fields that it reads, with `env.NAME` for each variable that it reads without asking `has`. Undefined if it has an error. */
+/**
+ * Checks a CEL expression, and returns the fields that it reads, with `env.NAME` for each variable that it reads
+ * without asking `has`. Undefined if it has an error.
+ */
 export function checkExpression(
   key: string,
   source: string,

@@ -28,7 +28,7 @@ export function scriptsOf({ command, args }: Command, env: Record<string, unknow
   ]);
   const place = { folder: unknown("."), project: unknown("${HOOKRUN_GIT_ROOT}"), variables, usesDisk: false };
   const found = read(args ? { words: [command, ...args] } : { shell: command }, place).scripts;
-  const paths = found.map((script) => ({ ...script, path: shown(script.path).replace(/^\.\/(?=~|\$|.)/, "") }));
+  const paths = found.map((script) => ({ ...script, path: shown(script.path).replace(/^\.\/(?=.)/, "") }));
   return [...new Map(paths.map((script) => [script.path, script])).values()].filter(({ path }) => !/[*?]/.test(path));
 }
 

@@ -56,9 +56,7 @@ export async function appendHooks(target: ConfigTarget, additions: Additions): P
 
 /** The text that a config would have with these hooks added. It writes nothing. */
 export async function withHooks(file: string, additions: Additions): Promise<string> {
-  const read = existsSync(file) ? readTextFile(file) : { text: CONFIG_HEADER };
-  if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
-  let { text } = read;
+  let text = currentText(file);
   const isJson = isJsonConfig(file, text);
   const top = topOf(file);
   for (const [event, entries] of Object.entries(additions).filter(([, { length }]) => length > 0)) {
@@ -84,9 +82,7 @@ export async function withHooksReplaced(
   file: string,
   replace: (hook: JsonObject) => JsonObject | undefined,
 ): Promise<string | undefined> {
-  const read = existsSync(file) ? readTextFile(file) : { text: "" };
-  if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
-  let { text } = read;
+  let text = currentText(file);
   const visit = (value: unknown, path: (string | number)[]): unknown => {
     if (Array.isArray(value)) return value.map((item, index) => visit(item, [...path, index]));
     if (!isObject(value)) return value;
@@ -108,6 +104,12 @@ export async function withHooksReplaced(
       `${file}  cannot be edited without changing something else in it. Edit it yourself.`,
     );
   return text;
+}
+
+function currentText(file: string): string {
+  const read = existsSync(file) ? readTextFile(file) : { text: CONFIG_HEADER };
+  if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
+  return read.text;
 }
 
 const topOf = (file: string): string[] => (basename(file) === "package.json" ? ["hookrun", "hooks"] : ["hooks"]);

@@ -2,7 +2,7 @@ import { alwaysAllows, type Hook } from "../../protocol/hook.js";
 import type { Payload } from "../../protocol/payload.js";
 import { accessesOf } from "../../shell/effects.js";
 import { isGlob, matchesOnDisk } from "../../shell/glob.js";
-import { statOf } from "../../shell/paths.js";
+import { isFolder } from "../../shell/paths.js";
 import { changesSettings, sortedArguments } from "../../shell/pattern.js";
 import type { Access, Command, Reading } from "../../shell/reading.js";
 import { useOf } from "../../shell/tools.js";
@@ -33,8 +33,6 @@ export function matchesAccesses(key: Key, reading: Reading, hook: Hook, payload:
 /** As many of the files below a folder as a glob may find. */
 const filesIn = (folder: string): string[] =>
   isFolder(folder) ? [...matchesOnDisk(`${folder}/**/*`, true), ...matchesOnDisk(`${folder}/**/.*`, true)] : [];
-
-const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
 
 /**
  * An approval by path covers a call only if every file that it touches is covered, and it does nothing else. Being

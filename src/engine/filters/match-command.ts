@@ -1,3 +1,4 @@
+import { splitExceptions } from "../../base/text.js";
 import { alwaysAllows, type Hook } from "../../protocol/hook.js";
 import type { Payload } from "../../protocol/payload.js";
 import { isGlob } from "../../shell/glob.js";
@@ -10,9 +11,9 @@ import { shown } from "../../shell/word.js";
 /** The `runs` filter. A hook that always allows needs every command to match, and any other hook just one. */
 export function matchesRuns(sources: readonly string[], reading: Reading, hook: Hook, payload: Payload): boolean {
   const compile = (source: string) => new CommandPattern(source, payload.context.user.home);
-  const given = sources.filter((source) => !source.startsWith("!"));
-  const wanted = (given.length > 0 ? given : ["*"]).map(compile);
-  const excepted = sources.flatMap((source) => (source.startsWith("!") ? compile(source.slice(1)) : []));
+  const given = splitExceptions(sources);
+  const wanted = (given.wanted.length > 0 ? given.wanted : ["*"]).map(compile);
+  const excepted = given.excepted.map(compile);
   if (!alwaysAllows(hook)) {
     const isWanted = (command: Command) => wanted.some((pattern) => pattern.matches(command, "filter"));
     return reading.commands.some((command) => isWanted(command) && !isExcused(command, excepted));
@@ -63,7 +64,7 @@ export function matchesCommandRule(pattern: string, reading: Reading, hook: Hook
 }
 
 /** The commands of the call itself. Approving a script approves what it does. */
-export const ownCommands = ({ commands }: Reading): Command[] => commands.filter(({ script }) => !script);
+const ownCommands = ({ commands }: Reading): Command[] => commands.filter(({ script }) => !script);
 
 /** The text of each command of a call in which nothing is unclear or hidden, and otherwise undefined. */
 export function textsBeyondDoubt({ unclear, commands }: Reading, payload: Payload): string[] | undefined {

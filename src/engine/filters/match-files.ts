@@ -1,7 +1,7 @@
 import { isAbsolute, resolve, sep } from "node:path";
 import { memoize } from "../../base/memoize.js";
 import { compileGlobList } from "../../paths/glob-list.js";
-import { landingsOf, realPath, spellingsOf } from "../../paths/links.js";
+import { realPath, spellingsOf } from "../../paths/links.js";
 import { PlacedGlobs } from "../../paths/placed-globs.js";
 import { alwaysAllows, type Hook } from "../../protocol/hook.js";
 import { filePathOf, type Payload } from "../../protocol/payload.js";
@@ -30,7 +30,8 @@ export function pathFilter(globs: readonly string[], hook: Hook, payload: Payloa
     const approved = new PlacedGlobs(list, { root, home });
     return {
       matches: (path) => approved.coversSurely(path),
-      matchesInside: (folder) => landingsOf(folder).every((path) => approved.startsWithin(path)),
+      // A folder holds more than an approval names.
+      matchesInside: () => false,
     };
   }
   const roots = new ProjectRoots({ root, home }, hook.scope);

@@ -1,4 +1,4 @@
-import { quoted } from "../word.js";
+import { quoted } from "../../base/text.js";
 import type { Program, Rows, Use } from "./program.js";
 import { codeIn, wrapper } from "./wrappers.js";
 import { applyDiff, transfers } from "./writers.js";

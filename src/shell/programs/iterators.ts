@@ -1,4 +1,5 @@
-import { baseName, quoted, unknown, UNKNOWN_OUTPUT } from "../word.js";
+import { quoted } from "../../base/text.js";
+import { baseName, unknown, UNKNOWN_OUTPUT } from "../word.js";
 import type { Rows, Use } from "./program.js";
 
 // Programs that run a command for each of many items.

@@ -1,4 +1,5 @@
-import { baseName, isKnown, quoted, unknown, UNKNOWN_OUTPUT } from "../word.js";
+import { quoted } from "../../base/text.js";
+import { baseName, isKnown, unknown, UNKNOWN_OUTPUT } from "../word.js";
 import type { Program, Rows, Use } from "./program.js";
 
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);

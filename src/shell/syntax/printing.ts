@@ -1,6 +1,7 @@
 import { parse } from "unbash";
+import { quoted } from "../../base/text.js";
 import type { Budget } from "../limits.js";
-import { isKnown, quoted, UNKNOWN_OUTPUT } from "../word.js";
+import { isKnown, UNKNOWN_OUTPUT } from "../word.js";
 
 // What `echo` and `printf` print, since that may be run as code or used as a path.
 

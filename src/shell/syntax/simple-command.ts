@@ -1,8 +1,9 @@
 import type { Assignment, Command, Function as FunctionNode } from "unbash";
+import { quoted } from "../../base/text.js";
 import { deeper, elementsOf, SUCCESS, valueOf, type Context, type Result } from "../context.js";
 import { recordExport, recordUnclear } from "../record.js";
 import { aliasKey, functionKey, isElements } from "../scope.js";
-import { quoted, UNKNOWN_OUTPUT } from "../word.js";
+import { UNKNOWN_OUTPUT } from "../word.js";
 import { assignedValue, setVariable } from "./assignments.js";
 import { readCode } from "./code.js";
 import { expandWord } from "./expand.js";

@@ -2,28 +2,14 @@ import { withoutNullish } from "../../../base/json.js";
 import type { Layer } from "../../../config/load.js";
 import { isCritical, type Hook } from "../../../protocol/hook.js";
 import { firstChangedScript } from "../../../state/digests.js";
+import { payloadFiltersOf } from "../../hook-filters.js";
 import { userStore } from "../../location.js";
 import { describeAction } from "../../terminal/describe-action.js";
 
 export type ListedHook = Awaited<ReturnType<typeof listed>>;
 
 export async function listed(hook: Hook, { trust }: Layer, layer: number) {
-  const {
-    id,
-    event,
-    scope,
-    file,
-    execution,
-    fallback,
-    matcher,
-    files,
-    runs,
-    reads,
-    writes,
-    unclear,
-    condition,
-    hosts,
-  } = hook;
+  const { id, event, scope, file, execution, fallback, hosts } = hook;
   return {
     id,
     event,
@@ -38,18 +24,7 @@ export async function listed(hook: Hook, { trust }: Layer, layer: number) {
     timeout_ms: hook.timeoutMs,
     critical: isCritical(hook),
     fallback,
-    filters: withoutNullish({
-      matcher,
-      files,
-      if: hook.if,
-      runs,
-      reads,
-      writes,
-      unclear,
-      condition,
-      hosts,
-      once: hook.once || undefined,
-    }),
+    filters: { ...payloadFiltersOf(hook), ...withoutNullish({ hosts, once: hook.once || undefined }) },
     kind: hook.action.kind,
     action: describeAction(hook.action),
   };
