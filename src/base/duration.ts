@@ -1,3 +1,5 @@
+export const DAY_MS = 24 * 60 * 60 * 1000;
+
 /** The longest delay that a Node timer can hold. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 

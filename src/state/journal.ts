@@ -5,13 +5,14 @@ import {
   mkdirSync,
   openSync,
   readdirSync,
+  readFileSync,
   readSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { randomId } from "../base/fingerprint.js";
 import type { Area } from "./areas.js";
 import type { Store } from "./store.js";
@@ -55,12 +56,28 @@ export function filesOf(store: Store, journal: Journal): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
+/** Removes each line that `keeps` refuses. The current file is rotated first, so that no append is lost. */
+export function removeLines(store: Store, journal: Journal, keeps: (line: string) => boolean): void {
+  for (const listed of filesOf(store, journal)) {
+    const linesOf = (file: string) => readFileSync(file, "utf8").split("\n").filter(Boolean);
+    if (linesOf(listed).every(keeps)) continue;
+    const file = basename(listed) === CURRENT ? rotatedName(store, journal) : listed;
+    renameSync(listed, file);
+    const kept = linesOf(file).filter(keeps);
+    if (kept.length > 0) store.writeFile(file, `${kept.join("\n")}\n`);
+    else rmSync(file);
+  }
+}
+
+const rotatedName = (store: Store, journal: Journal): string =>
+  join(store.folderOf(journal.area), `${Date.now()}-${randomId()}.jsonl`);
+
 /** Each older file gets a name of its own, so two processes that rotate at once overwrite nothing. */
 function rotate(store: Store, journal: Journal, inode: number): void {
   const current = join(store.folderOf(journal.area), CURRENT);
   try {
     if (statSync(current).ino !== inode) return;
-    renameSync(current, join(store.folderOf(journal.area), `${Date.now()}-${randomId()}.jsonl`));
+    renameSync(current, rotatedName(store, journal));
   } catch {
     return; // The other process was first.
   }

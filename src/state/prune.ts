@@ -1,19 +1,11 @@
-import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
+import { lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { DAY_MS } from "../base/duration.js";
 import { rulesOf } from "./areas.js";
+import { RECORDINGS, removeRecordingsBefore } from "./recordings.js";
 import type { Store } from "./store.js";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
-
 const MAX_FILES = 20_000;
-
-/** True for about one call a day, which then has `prune` run in the background. */
-export function claimDailyPruning(store: Store, now: number): boolean {
-  const marker = join(store.folder, "pruned");
-  const last = existsSync(marker) ? statSync(marker).mtimeMs : undefined;
-  if (last !== undefined && now - last < DAY_MS) return false;
-  return store.writeFile(marker, "") && last !== undefined;
-}
 
 /** Removes old records, the oldest of an overfull area, and the drafts and locks of killed processes. */
 export function prune(store: Store, now: number): void {
@@ -33,4 +25,5 @@ export function prune(store: Store, now: number): void {
       }
     });
   }
+  removeRecordingsBefore(store, now - (rulesOf(RECORDINGS.area).keepDays ?? Infinity) * DAY_MS);
 }

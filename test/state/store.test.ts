@@ -103,6 +103,27 @@ test("old sessions are pruned, and trust never is", () => {
   expect([old, fresh, trust].map(box.exists)).toEqual([false, true, true]);
 });
 
+test("a recording expires by its own age, though its file is still written to", async () => {
+  const box = sandbox();
+  box.global({ hookSettings: { record: true } });
+  await box.fire("user-prompt-submit", { prompt: "old secret" });
+  const file = join(box.state, "recordings", "current.jsonl");
+  box.write(file, `${JSON.stringify({ ...JSON.parse(box.read(file)), time: Date.now() - 8 * 86_400_000 })}\n`);
+  await box.fire("user-prompt-submit", { prompt: "new" });
+  prune(new Store(box.state), Date.now());
+  const { stdout } = await box.shell(`cat '${box.state}'/recordings/*`);
+  expect(JSON.parse(stdout).call.payload.prompt).toBe("new");
+});
+
+test("untrust removes the copy of the config", async () => {
+  const box = sandbox();
+  await box.workspace({ hooks: { stop: "true" } });
+  await box.fire("stop");
+  expect(readdirSync(join(box.state, "accepted"))).toHaveLength(1);
+  await box.run(["untrust"]);
+  expect(readdirSync(join(box.state, "accepted"))).toEqual([]);
+});
+
 test("a call starts the pruning, once a day", async () => {
   const box = sandbox();
   await box.fire("stop");

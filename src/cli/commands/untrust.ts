@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import { escapeLine } from "../../base/text.js";
 import { discover } from "../../config/find/discover.js";
+import { ACCEPTED } from "../../config/trust/config-in-force.js";
 import { TRUST } from "../../config/trust/record.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { examples } from "../help.js";
@@ -19,10 +20,8 @@ export const untrustCommand = (): Command =>
 function run(folder: string, { json }: { json?: boolean }): void {
   const store = userStore();
   const path = resolve(folder);
-  const identities = [
-    ...discover({ ...currentLocation(), cwd: path }, store).sources.map(({ identity }) => identity),
-    path,
-  ];
+  const { sources } = discover({ ...currentLocation(), cwd: path }, store);
+  const identities = [...sources.map(({ identity }) => identity), path];
   // The path itself comes last, so that a deleted workspace is found before a trusted folder around it.
   const identity = identities.findLast((candidate) => store.has(TRUST, candidate));
   if (identity !== undefined && !store.remove(TRUST, identity)) {
@@ -30,6 +29,10 @@ function run(folder: string, { json }: { json?: boolean }): void {
       "config",
       `Trust cannot be withdrawn in ${store.folder} (${[...store.problems].join("; ")}).`,
     );
+  }
+  if (identity !== undefined) {
+    const roots = sources.filter((source) => source.identity === identity).map(({ root }) => root);
+    for (const root of [identity, ...roots]) store.remove(ACCEPTED, root);
   }
   if (json) printJson({ untrusted: identity ?? null });
   else

@@ -33,7 +33,7 @@ export interface TrustOptions {
 
 type AcceptedConfig = LastAccepted<ConfigText, CompiledConfig>;
 
-const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
+export const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
   area: "accepted",
   version: 1,
   required: ["file", "text"],

@@ -3,7 +3,7 @@ import { reportOf } from "../../protocol/errors.js";
 import { DEFAULT_HOST } from "../../protocol/payload.js";
 import type { ErrorReport, Warning } from "../../protocol/response.js";
 import { writeLog } from "../../state/log.js";
-import { claimDailyPruning } from "../../state/prune.js";
+import { claimDailyPruning } from "../../state/prune-schedule.js";
 import type { Call } from "../call.js";
 import type { Layers } from "../layers/index.js";
 import { callEntry, hookEntry, lineContext } from "../log-entries.js";
