@@ -4,7 +4,7 @@ import { DISABLED, SWITCHED_OFF } from "../state/disabled.js";
 import { userOf } from "../state/folders.js";
 import type { Store } from "../state/store.js";
 import type { ServerSpec } from "./compile/spec.js";
-import { discover, type ConfigLocation, type LayerSource } from "./find/discover.js";
+import { discover, type ConfigLocation, type Discovery, type LayerSource } from "./find/discover.js";
 import type { Plugin } from "./plugins/load.js";
 import type { ListHandlers } from "./plugins/manifest.js";
 import { formatProblem } from "./problem.js";
@@ -22,13 +22,12 @@ export interface Layer extends LayerSource, ConfigInForce {
 }
 
 /** Everything that is configured for one `ConfigLocation`. */
-export interface Config {
+export interface Config extends Pick<Discovery, "projectDir" | "starts"> {
   layers: Layer[];
   /** The hooks of every layer and event, in order. */
   hooks: Hook[];
   /** The settings for the call as a whole, which are those of the outermost layer. */
   settings: Settings;
-  projectDir: string;
   /** What the user should know of the layers. */
   warnings: Warning[];
   /** The files that cannot be read and have no accepted version, each with its problem. */
@@ -41,6 +40,8 @@ export interface Config {
 }
 
 export interface LoadOptions extends ConfigLocation, TrustOptions {
+  /** Workspaces to load after those that apply at the location. */
+  touched?: LayerSource[];
   /** Leave the global layer out. */
   workspaceOnly?: boolean;
   /** Runs a JavaScript plugin to find out its hooks. Without it, no plugin's code runs. */
@@ -62,7 +63,8 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 export async function loadConfig(options: LoadOptions, store: Store): Promise<Config> {
-  const { sources, projectDir } = discover(options, store);
+  const { sources, projectDir, starts } = discover(options, store);
+  sources.push(...(options.touched ?? []));
   const layers: Layer[] = [];
   const nameHook = uniqueNamer();
   let inherited = DEFAULT_SETTINGS;
@@ -80,7 +82,7 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
       const approved = { record, digest: version.compiled.digest, hooks: layer.hooks };
       ({ layer, origin } = await load(await pinNewScripts(source, approved, store)));
     }
-    if (inForce.trust !== "untrusted") servers = origin.servers;
+    if (inForce.trust !== "untrusted" && !source.touchedBy) servers = origin.servers;
     layers.push(layer);
   }
   const active = layers.filter(({ trust }) => trust !== "untrusted");
@@ -89,6 +91,7 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
     hooks: layers.flatMap(({ hooks }) => hooks),
     settings: active[0]?.settings ?? DEFAULT_SETTINGS,
     projectDir,
+    starts,
     warnings: layers.flatMap(warningsOf),
     unusable: active.flatMap(({ files: [file = ""], unreadable, version }) =>
       unreadable && !version ? formatProblem(file, unreadable) : [],

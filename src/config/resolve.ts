@@ -43,6 +43,7 @@ export function resolveHook({ signature, ...spec }: HookSpec, origin: HookOrigin
     file,
     root: source.root,
     filesRoot: source.filesRoot,
+    touchedBy: source.touchedBy,
     cwd,
     env: { ...folderVariablesOf(origin), ...spec.env },
     action,

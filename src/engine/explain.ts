@@ -4,7 +4,7 @@ import { effectsOf } from "../shell/effects.js";
 import { readToolCall } from "../shell/read.js";
 import { startCall, type CallRequest, type CallResult } from "./call.js";
 import { fire } from "./fire.js";
-import { completePayload } from "./select/index.js";
+import { completePayload } from "./complete-payload.js";
 
 type Where = Pick<CallRequest, "env" | "cwd" | "configFile" | "host" | "trust">;
 

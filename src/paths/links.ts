@@ -1,6 +1,7 @@
-import { lstatSync, readlinkSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { parse, resolve, sep } from "node:path";
 import { namesOf } from "./names.js";
+import { statsOf } from "./stats.js";
 
 /** No system opens a longer path, so only a program that normalises it first can use one. */
 export const MAX_PATH_CHARS = 4096;
@@ -64,7 +65,7 @@ function follow(absolute: string): { real: string; atLinks: string[] } {
 /** Undefined if nothing can be found there. Only a link has a `target`. */
 function entryAt(path: string): { target?: string } | undefined {
   try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const stats = statsOf(path);
     return stats && (stats.isSymbolicLink() ? { target: readlinkSync(path) } : {});
   } catch {
     return undefined;

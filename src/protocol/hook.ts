@@ -97,6 +97,8 @@ export interface Hook {
   readonly root: string;
   /** Where `files` globs start, if not at the root. */
   readonly filesRoot?: string;
+  /** Present if the agent stands outside the hook's workspace: the indexes of the call's parts that touch it. */
+  readonly touchedBy?: readonly number[];
   readonly cwd: string;
   /** The folder variables, such as HOOKRUN_PROJECT_DIR, overlaid with the hook's own `env`. */
   readonly env: Readonly<Record<string, string>>;

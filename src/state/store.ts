@@ -18,6 +18,8 @@ export interface Format<T> {
   readonly record?: T;
 }
 
+const INDEX: Format<{ names: string; keys: string[] }> = { area: "indexes", version: 1, required: ["names", "keys"] };
+
 /**
  * Small JSON records by key, private to the user. Writes are atomic, and `update` is safe among processes.
  * No method throws: state that is damaged or cannot be written reads as absent, and is noted in `problems`.
@@ -46,11 +48,22 @@ export class Store {
 
   /** Every record of a format. */
   list<T>(format: Format<T>): { key: string; data: T }[] {
-    const folder = this.folderOf(format.area);
-    const names = existsSync(folder) ? (this.attempt(() => readdirSync(folder)) ?? []) : [];
-    return names
-      .filter((name) => name.endsWith(".json"))
-      .flatMap((name) => this.load(format, join(folder, name)) ?? []);
+    return this.namesOf(format).flatMap((name) => this.load(format, join(this.folderOf(format.area), name)) ?? []);
+  }
+
+  /**
+   * The keys of a format's records, other than the `known` ones. A file's name is a fingerprint of its key, so an index
+   * spares reading each file, and holds for as long as the names are the same.
+   */
+  otherKeys<T>(format: Format<T>, known: readonly string[]): string[] {
+    const names = this.namesOf(format);
+    if (names.every((name) => known.some((key) => name === nameOf(key)))) return [];
+    let index = this.read(INDEX, format.area);
+    if (index?.names !== names.join()) {
+      index = { names: names.join(), keys: this.list(format).map(({ key }) => key) };
+      if (index.keys.length === names.length) this.write(INDEX, format.area, index);
+    }
+    return index.keys.filter((key) => !known.includes(key));
   }
 
   /** The last writer wins. Returns whether the record was kept. */
@@ -119,9 +132,17 @@ export class Store {
     return undefined;
   }
 
+  private namesOf<T>(format: Format<T>): string[] {
+    const folder = this.folderOf(format.area);
+    const names = existsSync(folder) ? (this.attempt(() => readdirSync(folder)) ?? []) : [];
+    return names.filter((name) => name.endsWith(".json"));
+  }
+
   private fileOf<T>(format: Format<T>, key: string): string {
-    return `${this.folderOf(format.area)}/${fingerprint(key)}.json`;
+    return `${this.folderOf(format.area)}/${nameOf(key)}`;
   }
 }
+
+const nameOf = (key: string): string => `${fingerprint(key)}.json`;
 
 const encode = <T>({ version }: Format<T>, key: string, data: T): string => JSON.stringify({ version, key, data });

@@ -85,7 +85,7 @@ describe("what version 1 stored", () => {
 });
 
 test("the fixture has a record of every format", () => {
-  // These two areas hold plain files, which have no format.
-  const withFormat = AREA_NAMES.filter((name) => name !== "overflow" && name !== "plugin-data");
+  // Two areas hold plain files, which have no format, and an index is made again from the other records.
+  const withFormat = AREA_NAMES.filter((name) => !["overflow", "plugin-data", "indexes"].includes(name));
   expect(readdirSync(join(FIXTURE, STATE)).sort()).toEqual(withFormat.sort());
 });

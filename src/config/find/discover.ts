@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
 import type { Env } from "../../base/env.js";
+import { isWithin } from "../../paths/names.js";
 import { HookrunError } from "../../protocol/errors.js";
 import type { Scope } from "../../protocol/hook.js";
-import { configFolder } from "../../state/folders.js";
+import { configFolder, userOf } from "../../state/folders.js";
 import type { Store } from "../../state/store.js";
 import { packageHasConfig } from "../parse/read-text.js";
 import { TRUST } from "../trust/record.js";
@@ -29,6 +30,15 @@ export interface LayerSource {
   search?: { folder: string; places: string[] };
   rules?: string;
   needsTrust: boolean;
+  /** For a workspace that the agent stands outside of: the indexes of the call's parts that touch it. */
+  touchedBy?: number[];
+}
+
+export interface Discovery {
+  sources: LayerSource[];
+  projectDir: string;
+  /** The folders from which the search went upward. */
+  starts: Folder[];
 }
 
 /** What decides which configs apply. */
@@ -46,15 +56,12 @@ export interface ConfigLocation {
  * The layers of a location in order, global first, and the project folder. This runs on every call, so it only lists
  * the files that exist; one that turns out to be new or changed is then loaded through cosmiconfig.
  */
-export function discover(location: ConfigLocation, store: Store): { sources: LayerSource[]; projectDir: string } {
+export function discover(location: ConfigLocation, store: Store): Discovery {
   const foldersAbove = (start: string) => withMainCheckouts(ancestry(start), location.projectDir, store);
   const here = foldersAbove(location.cwd);
-  const folders =
-    location.projectDir && location.projectDir !== location.cwd
-      ? [...foldersAbove(location.projectDir), ...here]
-      : here;
+  const started = location.projectDir && location.projectDir !== location.cwd ? foldersAbove(location.projectDir) : [];
   const workspaces = new Map<string, LayerSource>();
-  for (const folder of location.configFile ? [] : new Set(folders)) {
+  for (const folder of location.configFile ? [] : [...started, ...here]) {
     const source = workspaceAt(folder, store);
     if (source) workspaces.set(source.identity, source);
   }
@@ -62,9 +69,34 @@ export function discover(location: ConfigLocation, store: Store): { sources: Lay
   const projectDir =
     location.projectDir && existsSync(location.projectDir) ? location.projectDir : (marked?.path ?? location.cwd);
   const sources = location.configFile
-    ? [explicit(location.configFile)]
+    ? [explicit(location.configFile, location.env, projectDir)]
     : [...globalAt(location.env, projectDir), ...workspaces.values()];
-  return { sources, projectDir };
+  return { sources, projectDir, starts: [...started.slice(-1), ...here.slice(-1)] };
+}
+
+/**
+ * Finds the workspaces, beyond those that are known, that hold a folder which a tool call touches. `touched` has one
+ * list of real folders for each part of the call.
+ */
+export function discoverTouched(touched: readonly string[][], known: Discovery, store: Store): LayerSource[] {
+  const isSearched = (path: string) => known.starts.some((start) => isWithin(path, start.path));
+  const sourceAt = new Map<string, LayerSource | undefined>();
+  const found = new Map<string, LayerSource & { touchedBy: number[] }>();
+  for (const [part, starts] of touched.entries()) {
+    for (const start of starts.filter((path) => !isSearched(path))) {
+      for (const folder of withMainCheckouts(ancestry(start), known.projectDir, store)) {
+        if (isSearched(folder.path) || known.sources.some(({ identity }) => identity === folder.identity)) continue;
+        if (!sourceAt.has(folder.path)) sourceAt.set(folder.path, workspaceAt(folder, store));
+        const source = sourceAt.get(folder.path);
+        // Rules alone are context for a session that works there, and judge no call.
+        if (!source || (source.files.length === 0 && source.rules)) continue;
+        const entry = found.get(source.identity) ?? { ...source, touchedBy: [] };
+        if (entry.touchedBy.at(-1) !== part) entry.touchedBy.push(part);
+        found.set(source.identity, entry);
+      }
+    }
+  }
+  return [...found.values()];
 }
 
 function globalAt(env: Env, projectDir: string): LayerSource[] {
@@ -107,12 +139,25 @@ function workspaceAt({ path, identity }: Folder, store: Store): LayerSource | un
   return own.rules || store.has(TRUST, identity) ? source : undefined;
 }
 
-function explicit(file: string): LayerSource {
+/** The folders in which agents keep their settings. The hooks in them are written for the project above. */
+const AGENT_FOLDER = /[\\/](\.(claude|codex|copilot|cursor|gemini|qwen)|\.github[\\/]hooks)$/;
+
+function explicit(file: string, env: Env, projectDir: string): LayerSource {
   if (!existsSync(file)) throw new HookrunError("config", `The config file ${file} does not exist.`);
   const folder = dirname(resolve(file));
-  const inWorkspace = basename(folder) === ".hookrun";
-  const [root, rules] = inWorkspace ? [dirname(folder), contentsOf(folder).rules] : [folder];
-  return { scope: "workspace", identity: file, root, files: [file], rules, needsTrust: false };
+  const source = {
+    scope: "workspace",
+    identity: file,
+    files: [file],
+    needsTrust: false,
+  } satisfies Partial<LayerSource>;
+  if (basename(folder) === ".hookrun") return { ...source, root: dirname(folder), rules: contentsOf(folder).rules };
+  const above = folder.replace(AGENT_FOLDER, "") || sep;
+  // An agent's settings in the home folder are for whichever project is open.
+  const isUsersOwn =
+    (above !== folder && above === resolve(userOf(env).home)) ||
+    (env.CLAUDE_CONFIG_DIR && folder === resolve(env.CLAUDE_CONFIG_DIR));
+  return { ...source, root: isUsersOwn ? projectDir : above };
 }
 
 function contentsOf(folder: string): { files: string[]; rules?: string } {

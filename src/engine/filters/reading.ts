@@ -1,11 +1,11 @@
 import { PastLimit } from "../../protocol/errors.js";
-import type { Hook } from "../../protocol/hook.js";
+
 import type { Payload } from "../../protocol/payload.js";
 import { Budget, FEW_STEPS } from "../../shell/limits.js";
 import { readToolCall } from "../../shell/read.js";
 import type { Reading } from "../../shell/reading.js";
 import type { Call, CallRequest } from "../call.js";
-import { withTimeLimit } from "./time-limit.js";
+import { withTimeLimit, type TimedHook } from "./time-limit.js";
 
 export { effectsOf } from "../../shell/effects.js";
 
@@ -18,7 +18,7 @@ const results = new WeakMap<CallRequest, Map<unknown, Result>>();
  * Judges what a tool call does, within the hook's timeout. The hooks of a call share one reading, or the error that it
  * ended in. A small one needs no watchdog, which would cost more than all the rest.
  */
-export function withReading<T>(hook: Hook, payload: Payload, call: Call, judge: (reading: Reading) => T): T {
+export function withReading<T>(hook: TimedHook, payload: Payload, call: Call, judge: (reading: Reading) => T): T {
   const ofCall = results.get(call.request) ?? new Map<unknown, Result>();
   const result = ofCall.get(payload.tool_input) ?? read(hook, payload, call);
   results.set(call.request, ofCall.set(payload.tool_input, result));
@@ -27,7 +27,7 @@ export function withReading<T>(hook: Hook, payload: Payload, call: Call, judge: 
   return isSmall ? judge(reading) : withTimeLimit(hook, call, () => judge(reading), hook.timeoutMs);
 }
 
-function read(hook: Hook, payload: Payload, call: Call): Result {
+function read(hook: TimedHook, payload: Payload, call: Call): Result {
   try {
     return { reading: readToolCall(payload, call.env, new Budget(FEW_STEPS)), isSmall: true };
   } catch (error) {

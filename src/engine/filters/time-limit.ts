@@ -18,10 +18,12 @@ let trampoline: Script | undefined;
 
 export class TooSlow extends Error {}
 
+export type TimedHook = Pick<Hook, "settings" | "timeoutMs">;
+
 /**
  * Runs a user's pattern or expression under a watchdog. A timer could not stop a regular expression that backtracks.
  */
-export function withTimeLimit<T>(hook: Hook, call: Call, work: () => T, maxMs = MAX_MS): T {
+export function withTimeLimit<T>(hook: TimedHook, call: Call, work: () => T, maxMs = MAX_MS): T {
   const left = timeLeft(hook.settings, call);
   if (left < -OVERTIME_MS) throw new TooSlow("the deadline has passed");
   const timeout = Math.ceil(Math.max(MIN_MS, Math.min(maxMs, left)));

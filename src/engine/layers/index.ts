@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { LayerSource } from "../../config/find/discover.js";
 import { loadConfig, type Config } from "../../config/load.js";
 import { resolveEvent } from "../../protocol/events.js";
 import { checkPayload, type InputPayload } from "../../protocol/payload.js";
 import { Store } from "../../state/store.js";
 import type { Call, CallRequest } from "../call.js";
+import { touchedWorkspaces } from "./touched-workspaces.js";
 
-/** A valid payload, and the config layers that apply in its folder. */
+/** A valid payload, and the config layers that apply in its folder or to the files that it touches. */
 export interface LoadedLayers {
   input: InputPayload;
   config: Config;
@@ -29,6 +31,8 @@ export async function loadLayers(call: Call): Promise<Layers> {
     if (request.payload instanceof Error) throw request.payload;
     input = checkPayload(request.payload);
     config = await configFor(request, store, input.cwd);
+    const touched = await touchedWorkspaces(call, input, config);
+    if (touched.length > 0) config = await configFor(request, store, input.cwd, touched);
     return { input, config: request.dryRun ? config : await withModuleHooks(config, call) };
   } catch (error) {
     return { error, input, config: config ?? (await configAfterError(call)) };
@@ -41,13 +45,18 @@ export async function withModuleHooks(config: Config, call: Call): Promise<Confi
 }
 
 /** Where the payload's folder does not exist, the caller's own is searched too, so that its guards still apply. */
-async function configFor(request: CallRequest, store: Store, payloadCwd?: string | null): Promise<Config> {
+async function configFor(
+  request: CallRequest,
+  store: Store,
+  payloadCwd?: string | null,
+  touched?: LayerSource[],
+): Promise<Config> {
   if (request.config) return request.config;
   const { env, trust, dryRun } = request;
   const cwd = resolve(request.cwd, payloadCwd ?? ".");
   const projectDir = request.projectDir ?? (existsSync(cwd) ? undefined : request.cwd);
   const configFile = request.configFile && resolve(request.cwd, request.configFile);
-  return loadConfig({ env, cwd, projectDir, configFile, trust, inspect: dryRun }, store);
+  return loadConfig({ env, cwd, projectDir, configFile, touched, trust, inspect: dryRun }, store);
 }
 
 /**

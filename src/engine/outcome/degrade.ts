@@ -26,6 +26,8 @@ export function degradeAnswer(hook: Hook, given: Answer, call: Call, warn: Warn)
 
 function degradeDecision(hook: Hook, given: Answer, { event, abilities }: Call, warn: Warn): Answer {
   let { decision, reason, context } = given;
+  // A workspace guards its own files from anywhere, but the call may do more than touch them.
+  if (decision === "allow" && hook.touchedBy) decision = reason = undefined;
   if (given.halt) decision = event.isStop || !event.deny ? undefined : "deny";
   if (given.halt && !abilities.halt && !event.isStop)
     warn("degraded", `asked to end the turn, which this agent cannot do on ${event.name}.`);

@@ -6,9 +6,7 @@ import { hooksOn, whyOffForCaller } from "../filters/caller.js";
 import { filterByMatcher } from "../filters/payload.js";
 import type { LoadedLayers } from "../layers/index.js";
 import { updateSessionBeforeHooks } from "../session/before-hooks.js";
-import { completePayload } from "./complete-payload.js";
-
-export { completePayload };
+import { completePayload } from "../complete-payload.js";
 
 /** The hooks of a call's event, and what each of them will be given. */
 export interface Selection extends LoadedLayers {
@@ -47,8 +45,12 @@ export function selectHooks(call: Call, { config, input }: LoadedLayers): Select
     const heldBack = whyHeldBack(hook);
     return heldBack ? skipped(hook, heldBack) : filterByMatcher(hook, part, call);
   };
-  const parts = payloadsOfParts(payload, call.request.parts).map((part): Part => {
-    const outcomes = hooks.flatMap((hook) => ruleOut(hook, part) ?? []);
+  const parts = payloadsOfParts(payload, call.request.parts).map((part, index): Part => {
+    const outcomes = hooks.flatMap((hook) =>
+      hook.touchedBy?.includes(index) === false
+        ? filtered(hook, "the file is outside its workspace")
+        : (ruleOut(hook, part) ?? []),
+    );
     return { payload: part, ruledOut: new Map(outcomes.map((outcome) => [outcome.hook, outcome])) };
   });
   return { call, config, input, hooks, timeoutHooks, payload, parts, isRetry };

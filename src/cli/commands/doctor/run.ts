@@ -8,6 +8,7 @@ import { checkConfig, checkStrayFiles } from "./config.js";
 import type { Finding } from "./finding.js";
 import { checkHooks } from "./hooks.js";
 import { checkMachine } from "./machine.js";
+import { checkNestedWorkspaces } from "./nested.js";
 
 export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
   const adapters = await loadAdapters(names);
@@ -16,6 +17,7 @@ export async function doctor(names: string[], { json }: { json?: boolean }): Pro
     checkMachine(),
     await checkConfig(config),
     checkStrayFiles(config),
+    await checkNestedWorkspaces(config),
     await checkHooks(config),
     await checkAgents(adapters, config),
   ];

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { DEFAULT_HOST, type InputPayload, type Payload } from "../../protocol/payload.js";
-import { userOf } from "../../state/folders.js";
-import type { Call } from "../call.js";
+import { DEFAULT_HOST, type InputPayload, type Payload } from "../protocol/payload.js";
+import { userOf } from "../state/folders.js";
+import type { Call } from "./call.js";
 
 interface AddedFields {
   host: string | undefined;
