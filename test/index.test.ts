@@ -87,3 +87,29 @@ test("a TypeScript project compiles against the published types alone", async ()
   ];
   expect(await box.exec(NODE, tsc)).toMatchObject({ stdout: "", exitCode: 0 });
 });
+
+test("an option of the wrong type is named, and a critical hook denies", async () => {
+  const box = sandbox();
+  box.global({ hooks: { PreToolUse: { command: "true", critical: true } } });
+  const names = ["config", "cwd", "projectDir", "env", "host", "trust", "deadlineMs", "dryRun", "signal"];
+  const responses = await consume(
+    box,
+    `const wrong = { config: { hooks: {} }, cwd: new URL("file:///"), projectDir: 1, env: "A=1", host: ["a"],
+       trust: "false", deadlineMs: "2s", dryRun: "no", signal: new AbortController() };
+     const options = [...Object.entries(wrong).map(([name, value]) => ({ [name]: value })), "a.yaml", null];
+     done(await Promise.all(options.map((each) => fire("PreToolUse", {}, each))));`,
+  );
+  expect(responses.map(({ decision, error }) => [decision, error?.message])).toEqual([
+    ...names.map((name) => ["deny", expect.stringContaining(`"${name}"`)]),
+    ["deny", "The options are a string. Give an object."],
+    ["none", undefined],
+  ]);
+});
+
+test("a response that was not awaited is refused", async () => {
+  const messages = await consume(
+    sandbox(),
+    `done([exitCodeOf, contextText].map((read) => { try { return read(fire("stop")); } catch (error) { return error.message; } }));`,
+  );
+  expect(messages).toEqual(Array(2).fill(expect.stringContaining("was given a promise")));
+});

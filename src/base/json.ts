@@ -3,6 +3,13 @@ export type JsonObject = Record<string, unknown>;
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** What a value is, for a message: "an array", "a string", "null". */
+export function kindOf(value: unknown): string {
+  if (value == null || Number.isNaN(value)) return String(value);
+  if (value instanceof Promise) return "a promise";
+  return Array.isArray(value) ? "an array" : typeof value === "object" ? "an object" : `a ${typeof value}`;
+}
+
 export const sameJson = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 /** A copy without the keys whose value is null or undefined. */

@@ -11,6 +11,8 @@ void (command === "fire" ? fire(rest) : import("./program.js").then(({ main }) =
 async function fire(argv: string[]): Promise<void> {
   const input: FireInput = {
     argv,
+    // The monotonic clock counts from the start of this process.
+    startedAt: 0,
     ...fromThisProcess(),
     get stdin() {
       return process.stdin;

@@ -45,6 +45,8 @@ export interface CallRequest {
   trust?: boolean;
   /** Bounds the whole call. */
   deadlineMs?: number;
+  /** When the caller began to wait, on the monotonic clock. Deadlines count from then. Defaults to now. */
+  startedAt?: number;
   /** Plan only: start nothing, and change no state. */
   dryRun?: boolean;
   /** In a dry run, let the hooks answer that start nothing: fixed answers and built-in guards. */
@@ -103,7 +105,7 @@ export function startCall(request: CallRequest): Call {
     background: new BackgroundQueue(env, store, runId),
     inBackground: false,
     now,
-    startedAt: monotonicMs(),
+    startedAt: request.startedAt ?? monotonicMs(),
   };
 }
 

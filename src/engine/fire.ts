@@ -9,7 +9,10 @@ import { selectHooks } from "./select/index.js";
 /** Fires one event: layers, select, run, respond, report. It never throws: whatever goes wrong is in the response. */
 export async function fire(request: CallRequest): Promise<CallResult> {
   const call = startCall(request);
-  if (isDisabled(call.env)) return { response: buildResponse(call, respondWhileDisabled(call)), outcomes: [] };
+  if (isDisabled(call.env)) {
+    if (!request.dryRun) await (await import("./report/disabled-call.js")).logDisabledCall(call);
+    return { response: buildResponse(call, respondWhileDisabled(call)), outcomes: [] };
+  }
 
   const layers = await loadLayers(call);
   let merged: MergedOutcomes;

@@ -1,5 +1,5 @@
 import { textOf } from "../base/json.js";
-import type { Settings } from "../protocol/hook.js";
+import { isCritical, type Settings } from "../protocol/hook.js";
 import { reasonOf, ruleOf, type Outcome } from "../protocol/outcome.js";
 import type { InputPayload } from "../protocol/payload.js";
 import type { Response } from "../protocol/response.js";
@@ -47,6 +47,8 @@ export function callEntry(
 export function hookEntry(outcome: Outcome, context: LineContext, background = false): LogEntry<HookLine> {
   const { hook, status, failure, answer, exitCode, step, startMs, durationMs = 0, recheck, part } = outcome;
   const isFiltered = outcome.status === "skipped" && outcome.filtered;
+  const isGuardOff = outcome.switchedOff === true && isCritical(hook);
+  const { logLevel } = hook.settings;
   return {
     line: {
       type: "hook",
@@ -68,8 +70,8 @@ export function hookEntry(outcome: Outcome, context: LineContext, background = f
       part,
       background: background || undefined,
     },
-    // A failure is logged at every level but `silent`.
-    level: failure ? "error" : isFiltered ? "debug" : "info",
-    threshold: hook.settings.logLevel,
+    // A failure, and a critical hook that is switched off, are logged at every level but `silent`.
+    level: failure ? "error" : isGuardOff ? "warn" : isFiltered ? "debug" : "info",
+    threshold: isGuardOff && logLevel === "error" ? "warn" : logLevel,
   };
 }

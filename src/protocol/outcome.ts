@@ -28,6 +28,8 @@ interface OutcomeFields extends Omit<AttemptResult, "answer"> {
   /** Names this run in a trace, if telemetry is on. */
   spanId?: string;
   recheck?: boolean;
+  /** It was skipped whatever its filters say. */
+  switchedOff?: boolean;
   part?: number;
 }
 

@@ -1,4 +1,4 @@
-import { isObject, textOf, type JsonObject } from "../base/json.js";
+import { isObject, kindOf, textOf, type JsonObject } from "../base/json.js";
 import type { InputPayload } from "../generated/payload.js";
 import { isInputPayload } from "../generated/validate-payload.js";
 import type { Effects } from "./effects.js";
@@ -34,10 +34,8 @@ export interface Payload extends InputPayload {
 }
 
 export function checkPayload(value: unknown): InputPayload {
-  if (!isObject(value)) {
-    const found = Array.isArray(value) ? "an array" : value === null ? "null" : `a ${typeof value}`;
-    throw new HookrunError("payload-invalid", `The payload is ${found}. Send one JSON object.`);
-  }
+  if (!isObject(value))
+    throw new HookrunError("payload-invalid", `The payload is ${kindOf(value)}. Send one JSON object.`);
   if (isTooDeep(value)) throw tooDeep();
   if (value.version !== undefined && value.version !== 1) {
     const found = JSON.stringify(value.version).slice(0, 40);

@@ -58,6 +58,11 @@ export class Session {
   private readonly key: string | undefined;
   private readonly threadName: string;
   private cached: SessionRecord | undefined;
+  /**
+   * Where a subagent's status and order are kept: in its session or, without one, under its own id. Nothing else is
+   * kept there, because a later subagent may have the same id and none of the context.
+   */
+  readonly ofSubagent: Session;
 
   constructor(
     private readonly store: Store,
@@ -70,6 +75,8 @@ export class Session {
     this.key = id !== undefined && id.length > 500 ? `${id.slice(0, 500)}${fingerprint(id)}` : id;
     this.threadName = agent === undefined ? MAIN : fingerprint(agent);
     this.isStored = id !== undefined;
+    const subagent = id === undefined && event.startsWith("subagent-") ? (textOf(payload.id) ?? agent) : undefined;
+    this.ofSubagent = subagent === undefined ? this : new Session(store, event, { session_id: `subagent ${subagent}` });
   }
 
   get record(): Readonly<SessionRecord> {

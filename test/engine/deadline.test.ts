@@ -44,3 +44,11 @@ describe("deadlines", () => {
     },
   );
 });
+
+test("one hook's short timeout does not cost another the reading of a large command", async () => {
+  const box = sandbox();
+  const hook = (id, timeout) => ({ id, timeout, runs: "git push", answer: { decision: "deny" } });
+  box.global({ hooks: { PreToolUse: [hook("hasty", "1ms"), hook("patient", 60)] } });
+  const response = await box.fire("PreToolUse", bash(`${"echo a b c | cat; ".repeat(15_000)}git push`));
+  expect([response.decision, statuses(response)]).toEqual(["deny", { hasty: "failed", patient: "ok" }]);
+});

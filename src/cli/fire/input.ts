@@ -8,6 +8,8 @@ export interface FireInput {
   argv: readonly string[];
   cwd: string;
   env: Env;
+  /** When the caller began to wait, on the clock of `monotonicMs`. `--deadline` counts from then. */
+  startedAt: number;
   /** It is read up to the end of one JSON value, and need not close. */
   stdin: NodeJS.ReadableStream & { isTTY?: boolean };
   /** Gives the start of stdin, if it is no terminal and that is there already. The stream then has only the rest. */

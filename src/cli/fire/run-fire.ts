@@ -1,5 +1,5 @@
 import { fire } from "../../engine/fire.js";
-import { reportOf } from "../../protocol/errors.js";
+import { HookrunError, reportOf } from "../../protocol/errors.js";
 import { eventNamed, resolveEvent, type EventSpec } from "../../protocol/events.js";
 import { errorLine, type Reply } from "../../protocol/reply.js";
 import { createResponse, exitCodeOf, type ErrorReport, type Response } from "../../protocol/response.js";
@@ -23,16 +23,29 @@ export async function runFire(input: FireInput): Promise<Required<Reply>> {
   }
 }
 
-async function fireEvent({ event, options }: CommandLine, input: FireInput, usageError?: ErrorReport): Promise<Reply> {
+/** What has gone wrong already. After a `usageError` the hooks still run; a `failure` takes the payload's place. */
+interface Trouble {
+  usageError?: ErrorReport;
+  failure?: HookrunError;
+}
+
+async function fireEvent(
+  { event, options }: CommandLine,
+  input: FireInput,
+  { usageError, failure }: Trouble = {},
+): Promise<Reply> {
   const { agent, entry, dryRun } = options;
+  const { startedAt } = input;
   // A bad name is refused before stdin is read, which leaves the payload for a second try under the name that was
   // meant.
   if (agent === undefined) resolveEvent(event);
   else (await import("../../agents/registry.js")).agentNamed(agent);
 
-  const { payload, isSample } = await payloadOf(eventNamed(event), options, input);
+  const { payload, isSample } = failure
+    ? { payload: failure, isSample: false }
+    : await payloadOf(eventNamed(event), options, input);
   const view = isViewWanted(options, input) ? await (await import("./view.js")).openView(input, isSample) : undefined;
-  const request = { ...requestOf(options, input), event, payload, onProgress: view?.onProgress };
+  const request = { ...requestOf(options, input), event, payload, startedAt, onProgress: view?.onProgress };
   if (agent === undefined) {
     const result = await fire(request);
     const reply = jsonReplyOf(result.response, options);
@@ -47,28 +60,36 @@ async function fireEvent({ event, options }: CommandLine, input: FireInput, usag
 }
 
 /**
- * The reply to a call that has gone wrong. If it came from an agent, the agent carries on and its user is told; after
- * a mere mistake on the command line, the hooks still run. Any other caller gets a response with `error`.
+ * The reply to a call that has gone wrong, which is a denial if the event has a critical hook. Otherwise an agent
+ * carries on and its user is told, and any other caller gets a response with `error`. After a mere mistake on an
+ * agent's command line, the hooks still run.
  */
 export async function replyToError(input: FireInput, thrown: unknown): Promise<Required<Reply>> {
   const error = reportOf(thrown);
-  const line = await readCommandLine(input).catch((): CommandLine => ({ event: "", options: {} }));
-  const forAgent = await replyToAgentError(line.options, input, error).catch(() => undefined);
-  return complete(forAgent ?? jsonReplyOf(createResponse(eventNamed(line.event).name, { error }), {}));
+  const failure = new HookrunError(error.code, error.message);
+  const { event, options } = await readCommandLine(input).catch((): CommandLine => ({ event: "", options: {} }));
+  const forAgent = await replyToAgentError(options, input, failure).catch(() => undefined);
+  if (forAgent) return complete(forAgent);
+  const dryRun = input.argv.includes("--dry-run");
+  const request = { ...requestOf(options, input), event, payload: failure, startedAt: input.startedAt, dryRun };
+  const judged = await fire(request).catch(() => undefined);
+  const response = createResponse(eventNamed(event).name, { ...judged?.response, error });
+  return complete(jsonReplyOf(response, options));
 }
 
 async function replyToAgentError(
   options: FireOptions,
   input: FireInput,
-  error: ErrorReport,
+  failure: HookrunError,
 ): Promise<Reply | undefined> {
   const { intendedAgentOf, agentErrorReply } = await import("../../agents/error-reply.js");
   const intended = intendedAgentOf(input.argv, options.agent, input.env);
   if (!intended || input.argv.includes("--dry-run")) return undefined;
   const { agent, event } = intended;
-  const withoutHooks = () => agentErrorReply(agent, event, error);
-  if (error.code !== "usage") return withoutHooks();
-  return fireEvent({ event, options: { ...options, agent } }, input, error).catch(withoutHooks);
+  const error = reportOf(failure);
+  const fireWith = (trouble: Trouble) => fireEvent({ event, options: { ...options, agent } }, input, trouble);
+  const withoutHooks = () => fireWith({ failure, usageError: error }).catch(() => agentErrorReply(agent, event, error));
+  return error.code === "usage" ? fireWith({ usageError: error }).catch(withoutHooks) : withoutHooks();
 }
 
 async function readCommandLine({ argv, terminal }: FireInput): Promise<CommandLine> {

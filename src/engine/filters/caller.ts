@@ -6,11 +6,12 @@ import { DEFAULT_HOST } from "../../protocol/payload.js";
 
 /** Why a hook does not run for this caller, whatever the payload holds. */
 export function whyOffForCaller(hook: Hook, host: string | undefined, env: Env): string | undefined {
-  if (hook.off) return hook.off;
-  if (!runsIn(hook, host ?? DEFAULT_HOST)) return "hosts leaves this agent out";
-  if (hookChainOf(env).includes(hook.key)) return "this call comes from the hook itself";
-  return undefined;
+  return whySwitchedOff(hook, env) ?? (runsIn(hook, host ?? DEFAULT_HOST) ? undefined : "hosts leaves this agent out");
 }
+
+/** Why a hook does not run, whatever its filters say. */
+export const whySwitchedOff = (hook: Hook, env: Env): string | undefined =>
+  hook.off ?? (hookChainOf(env).includes(hook.key) ? "this call comes from the hook itself" : undefined);
 
 export const runsIn = ({ hosts }: Pick<Hook, "hosts">, host: string): boolean =>
   !hosts || listMatches(hosts, (listed) => listed === host.toLowerCase());

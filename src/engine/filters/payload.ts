@@ -2,18 +2,26 @@ import { codeOf, messageOf } from "../../base/errors.js";
 import { textOf } from "../../base/json.js";
 import { namesIn } from "../../config/patterns.js";
 import { PastLimit } from "../../protocol/errors.js";
-import type { Hook } from "../../protocol/hook.js";
+import { isCritical, type Hook } from "../../protocol/hook.js";
 import { failed, filtered, type AttemptResult, type Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
 import type { Reading } from "../../shell/reading.js";
 import type { Call } from "../call.js";
+import { missingFieldFor } from "../critical/missing-fields.js";
 import { outcomeOf } from "../outcome/from-result.js";
 import { withTimeLimit } from "./time-limit.js";
 
-/** The outcome of a hook whose matcher rules it out. No override can change that, so it is known from the start. */
-export function filterByMatcher(hook: Hook, payload: Payload, call: Call): Outcome | undefined {
+/** The outcome of a hook whose matcher rules it out from the start. */
+export const filterByMatcher = (hook: Hook, payload: Payload, call: Call): Outcome | undefined =>
+  matcherWaits(hook, call) ? undefined : applyMatcher(hook, payload, call);
+
+/** A critical hook's matcher waits for the hook's turn where an override can change what it tests. */
+const matcherWaits = (hook: Hook, { event }: Call): boolean =>
+  isCritical(hook) && event.overrides.some((key) => key === event.matches);
+
+function applyMatcher(hook: Hook, payload: Payload, call: Call): Outcome | undefined {
   const { matcher } = hook;
-  if (matcher === undefined) return undefined;
+  if (matcher === undefined || missingFieldFor(hook, payload, call)?.keys.includes("matcher")) return undefined;
   const field = call.event.matches;
   const subject = field && (textOf(payload[field]) ?? (field === "agent_type" ? textOf(payload.agent) : undefined));
   try {
@@ -78,13 +86,17 @@ export const judged = async <T>(hook: Hook, payload: Payload, call: Call, judge:
 
 /**
  * Applies a hook's other filters to the payload as it stands at the hook's turn. Gives the outcome of a hook that they
- * rule out, and otherwise the payload that the hook gets.
+ * rule out, and otherwise the payload that the hook gets. A critical hook fails if no filter rules it out and one
+ * cannot be decided for want of a field.
  */
 export async function filterByContent(
   hook: Hook,
   given: Payload,
   call: Call,
 ): Promise<{ ruledOut?: Outcome; payload: Payload }> {
+  const ruledOut = matcherWaits(hook, call) ? applyMatcher(hook, given, call) : undefined;
+  if (ruledOut) return { ruledOut, payload: given };
+  const missing = missingFieldFor(hook, given, call);
   let payload = given;
   let key = "effects";
   try {
@@ -93,11 +105,14 @@ export async function filterByContent(
       payload = { ...given, effects: withReading(hook, given, call, effectsOf) };
     }
     for (const [name, filter] of Object.entries(FILTERS)) {
+      if (missing?.keys.includes(name)) continue;
       key = name;
       const reason = hook[name as keyof typeof FILTERS] !== undefined && (await filter(hook, payload, call));
       if (reason) return { ruledOut: filtered(hook, reason), payload };
     }
-    return { payload };
+    if (!missing) return { payload };
+    const failure = failed("condition", `cannot judge this call, because the payload ${missing.problem}`);
+    return { ruledOut: outcomeOf(hook, failure, call), payload };
   } catch (error) {
     return { ruledOut: evaluationFailure(hook, key, error, call), payload };
   }

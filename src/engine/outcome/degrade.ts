@@ -4,6 +4,7 @@ import type { OverrideKey } from "../../protocol/events.js";
 import { isCritical, type Hook } from "../../protocol/hook.js";
 import type { Warning } from "../../protocol/response.js";
 import type { Call } from "../call.js";
+import { failsClosed } from "../critical/index.js";
 
 /** The message completes "Hook X …". */
 type Warn = (code: Warning["code"], message: string) => void;
@@ -62,7 +63,7 @@ function degradeOverrides(hook: Hook, answer: Answer, { event, abilities }: Call
   const kept = entries.filter(applies);
   const degraded = withoutNullish({ ...answer, overrides: kept.length > 0 ? Object.fromEntries(kept) : undefined });
   if (answer.decision === "deny") return degraded;
-  if (isCritical(hook) && event.deny && !event.isStop) {
+  if (isCritical(hook) && failsClosed(event)) {
     return {
       ...degraded,
       decision: "deny",

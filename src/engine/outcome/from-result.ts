@@ -1,9 +1,11 @@
+import { withoutNullish } from "../../base/json.js";
 import type { Answer } from "../../protocol/answer.js";
 import type { Failure } from "../../protocol/failure.js";
 import type { Hook } from "../../protocol/hook.js";
 import type { AttemptResult, Outcome } from "../../protocol/outcome.js";
 import type { Warning } from "../../protocol/response.js";
 import type { Call } from "../call.js";
+import { failsClosed, unjudgedDenial, withholding } from "../critical/index.js";
 import { degradeAnswer } from "./degrade.js";
 
 /**
@@ -25,9 +27,11 @@ export function outcomeOf(hook: Hook, result: AttemptResult, call: Call, lastGoo
       failure.code,
       [`${failure.cause}.`, failure.detail, stale && "Its last good context is used."].filter(Boolean).join(" "),
     );
-  const fallback =
+  const fallback: Answer =
     hook.fallback === "error" ? criticalFailureAnswer(hook, failure, call) : stale ? { context: lastGood } : {};
-  const ended = { ...common, failure, stale, answer: { ...fallback, ...answer } };
+  // What a hook said before it failed stands, except that it cannot undo the withholding of a result.
+  const withheld = withoutNullish({ overrides: fallback.overrides });
+  const ended = { ...common, failure, stale, answer: { ...fallback, ...answer, ...withheld } };
   if (failure.code === "paused") return { ...ended, status: "skipped", reason: failure.cause };
   return { ...ended, status: failure.code === "timeout" ? "timeout" : "failed" };
 }
@@ -42,12 +46,11 @@ const warning = (hook: Hook, code: Warning["code"], rest: string): Warning => ({
  * The answer of a critical hook that failed. How to switch the hook off goes in `message`, which only the user sees, so
  * that the model does not do it.
  */
-function criticalFailureAnswer(hook: Hook, failure: Failure, { event, abilities }: Call): Answer {
-  if (event.isStop || !event.deny || failure.code === "aborted") return {};
+function criticalFailureAnswer(hook: Hook, failure: Failure, call: Call): Answer {
+  if (!failsClosed(call.event)) return {};
   const reason = `The critical hook "${hook.id}" ${failure.cause}.`;
+  // A cancelled call is denied as a whole, and the hook needs no fix.
+  if (failure.code === "aborted") return withholding(reason, call);
   const message = `${reason} Fix it in ${hook.file}, or switch it off with \`hookrun disable ${hook.id}\`.`;
-  const withheld = abilities.overrides.includes("tool_response")
-    ? { overrides: { tool_response: `The result is withheld. ${reason}` } }
-    : {};
-  return { decision: "deny", reason, message, ...withheld };
+  return { ...unjudgedDenial(reason, call), message };
 }

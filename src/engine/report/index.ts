@@ -2,7 +2,7 @@ import { DEFAULT_SETTINGS } from "../../config/load.js";
 import { reportOf } from "../../protocol/errors.js";
 import { DEFAULT_HOST } from "../../protocol/payload.js";
 import type { ErrorReport, Warning } from "../../protocol/response.js";
-import { writeLog } from "../../state/log.js";
+import { writeLog, type CallLine, type LineContext } from "../../state/log.js";
 import { claimDailyPruning } from "../../state/prune.js";
 import type { Call } from "../call.js";
 import type { Layers } from "../layers/index.js";
@@ -30,22 +30,27 @@ export async function report(call: Call, layers: Layers, merged: MergedOutcomes)
   }
 }
 
-async function logAndRecord(call: Call, layers: Layers, merged: MergedOutcomes): Promise<void> {
+/** Writes the lines of a call and of its hooks. Returns the call's line, and what all the lines share. */
+export function logCall(call: Call, layers: Layers, merged: MergedOutcomes): { line: CallLine; context: LineContext } {
   const { request } = call;
   const { input = {}, config } = layers;
-  const { outcomes } = merged;
-  const settings = config?.settings ?? DEFAULT_SETTINGS;
-  const now = call.now();
   const context = lineContext(call.runId, call.event.name, {
     ...input,
     host: request.host ?? input.host ?? DEFAULT_HOST,
   });
-  const ofCall = callEntry(merged, context, input.cwd ?? request.cwd, settings);
-  writeLog(call.store, [...outcomes.map((outcome) => hookEntry(outcome, context)), ofCall]);
+  const ofCall = callEntry(merged, context, input.cwd ?? request.cwd, config?.settings ?? DEFAULT_SETTINGS);
+  writeLog(call.store, [...merged.outcomes.map((outcome) => hookEntry(outcome, context)), ofCall]);
+  return { line: ofCall.line, context };
+}
+
+async function logAndRecord(call: Call, layers: Layers, merged: MergedOutcomes): Promise<void> {
+  const settings = layers.config?.settings ?? DEFAULT_SETTINGS;
+  const now = call.now();
+  const { line, context } = logCall(call, layers, merged);
   if (settings.telemetry) {
     const { isSilenced, measureCall } = await import("../telemetry/measurements.js");
     if (!isSilenced(call.env))
-      call.background.add({ kind: "telemetry", measurements: measureCall(ofCall.line, outcomes, context, now) });
+      call.background.add({ kind: "telemetry", measurements: measureCall(line, merged.outcomes, context, now) });
   }
   if (settings.record) (await import("./recording.js")).recordCall(call, layers, merged, now);
 }

@@ -1,12 +1,11 @@
 import { nearMiss } from "../../base/near-miss.js";
 import type { Config } from "../../config/load.js";
 import { HookrunError, reportOf } from "../../protocol/errors.js";
-import { isCritical } from "../../protocol/hook.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { Warning } from "../../protocol/response.js";
 import type { Call } from "../call.js";
+import { guardOfFailedCall, unjudgedDenial } from "../critical/index.js";
 import { timeSinceStart } from "../deadline.js";
-import { hooksOn, whyOffForCaller } from "../filters/caller.js";
 import type { Layers } from "../layers/index.js";
 import type { Selection } from "../select/index.js";
 import { updateSessionAfterHooks } from "../session/after-hooks.js";
@@ -47,20 +46,15 @@ export function respondWhileDisabled(call: Call): MergedOutcomes {
   return { ...mergeOutcomes(call, [], []), messages };
 }
 
-/**
- * Adds an error to the response. If the event has a critical hook, the call is also denied, because that hook may not
- * have judged it. A stop is never denied in this way, or the agent could not end its turn.
- */
+/** Adds an error to the response. If a critical hook could have matched, the call is also denied. */
 function withError(call: Call, config: Config | undefined, merged: MergedOutcomes, thrown: unknown): MergedOutcomes {
-  const { event, request, env } = call;
   const error = reportOf(thrown);
-  const canDeny = event.deny && !event.isStop && !request.dryRun && merged.decision !== "deny";
-  const guard = hooksOn(event.name, config?.hooks ?? []).find(
-    (hook) => isCritical(hook) && !whyOffForCaller(hook, request.host, env),
-  );
-  if (!canDeny || !guard) return { ...merged, error };
-  const reason = `The critical hook "${guard.id}" could not judge this. ${error.message}`;
-  return { ...merged, error, decision: "deny", reason };
+  const guard = guardOfFailedCall(call, config?.hooks ?? []);
+  if (!guard || merged.decision === "deny") return { ...merged, error };
+  const denial = unjudgedDenial(`The critical hook "${guard.id}" could not judge this. ${error.message}`, call);
+  // Once the hooks have outcomes, those say whether a result is withheld.
+  const overrides = merged.outcomes.length > 0 ? merged.overrides : (denial.overrides ?? {});
+  return { ...merged, ...denial, overrides, error };
 }
 
 /** Any name is a valid custom event, so a typo in one would skip its hooks without a word. */

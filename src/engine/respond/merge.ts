@@ -4,6 +4,7 @@ import { isCritical } from "../../protocol/hook.js";
 import { reasonOf, type Outcome } from "../../protocol/outcome.js";
 import type { HookReport, Response, Warning } from "../../protocol/response.js";
 import type { Call } from "../call.js";
+import { withheldBy } from "../critical/index.js";
 import { foldOverrides } from "../outcome/overrides.js";
 
 /** The outcomes of a call, and what the response will say of them. */
@@ -21,9 +22,6 @@ export function mergeOutcomes(
   const halt = answers.some((answer) => answer.halt);
   const decision = halt && event.isStop ? "none" : decisionOf(outcomes, request.parts?.length ?? 1);
   const decisive = answers.filter((answer) => answer.halt ?? (decision !== "none" && answer.decision === decision));
-  // When a failed critical hook withholds a tool's result, that wins over any other hook's override of the result.
-  const withheld = outcomes.find(({ failure, hook, answer }) => failure && isCritical(hook) && answer.overrides)?.answer
-    .overrides;
   const { overrides, conflicts } = foldOverrides(outcomes);
   const warnings = [...configWarnings, ...outcomes.flatMap((outcome) => outcome.warnings ?? []), ...conflicts];
 
@@ -33,7 +31,7 @@ export function mergeOutcomes(
     reason: texts(decisive, "reason").join("\n") || null,
     halt,
     context: [],
-    overrides: { ...overrides, ...withheld },
+    overrides: { ...overrides, ...withheldBy(outcomes) },
     summary: texts(answers, "summary").join("\n") || null,
     data: Object.fromEntries(
       outcomes.filter(({ answer }) => answer.data !== undefined).map(({ hook, answer }) => [hook.id, answer.data]),

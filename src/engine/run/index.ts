@@ -1,4 +1,4 @@
-import type { Hook } from "../../protocol/hook.js";
+import { isCritical, type Hook } from "../../protocol/hook.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import { timeoutBatches } from "../background/timeouts.js";
 import type { Call } from "../call.js";
@@ -17,7 +17,17 @@ export async function runHooks(selection: Selection): Promise<Outcome[]> {
     parts.length > 1 ? ofPart.map((outcome) => ({ ...outcome, part })) : ofPart,
   );
   for (const batch of timeoutBatches(outcomes, payload, timeoutHooks)) call.background.add(batch);
-  return outcomes;
+  return upholdReplacedResult(outcomes, selection);
+}
+
+/** Where a critical hook has replaced a tool's result, no other part or text may bring the original to the model. */
+async function upholdReplacedResult(outcomes: Outcome[], { call, parts, payload }: Selection): Promise<Outcome[]> {
+  if (!outcomes.some(({ hook, answer }) => isCritical(hook) && answer.overrides?.tool_response !== undefined))
+    return outcomes;
+  const displaced =
+    parts.length > 1 ? (await import("../critical/recheck.js")).displacedAcrossParts(outcomes, call) : [];
+  const { withoutRemovedWords } = await import("../critical/removed-words.js");
+  return withoutRemovedWords([...outcomes, ...displaced], payload.tool_response);
 }
 
 function liveScheduler({ call, parts, timeoutHooks }: Selection): Scheduler {

@@ -1,12 +1,13 @@
 import { isRefusal } from "../../protocol/answer.js";
-import type { Hook } from "../../protocol/hook.js";
+import { isCritical, type Hook } from "../../protocol/hook.js";
 import { didRun, skipped, type Outcome } from "../../protocol/outcome.js";
 import type { Payload, Previous } from "../../protocol/payload.js";
 import type { Call } from "../call.js";
+import { denialEndsCall, failsClosed, withheldBy } from "../critical/index.js";
+import type { OutcomeAtStep } from "../critical/recheck.js";
 import { filterByContent } from "../filters/payload.js";
 import { applyOverrides } from "../outcome/overrides.js";
 import type { Part } from "../select/index.js";
-import type { OutcomeAtStep } from "./recheck.js";
 
 export interface Scheduler {
   call: Call;
@@ -37,10 +38,11 @@ export async function schedule(hooks: readonly Hook[], part: Part, scheduler: Sc
   }
 
   const inConfigOrder = () => hooks.flatMap((hook) => outcomes.get(hook) ?? []);
-  if (denied || finished.every(({ payloadSeen }) => payloadSeen.tool_input === payload.tool_input))
-    return inConfigOrder();
-  const { recheck } = await import("./recheck.js");
-  const { lapsed, rechecked } = await recheck(finished, payload, (hook, final) =>
+  const { call } = scheduler;
+  const isRewritten = failsClosed(call.event) && finished.some(({ outcome }) => outcome.answer.overrides);
+  if (!isRewritten || (denied && denialEndsCall(call)) || withheldBy(inConfigOrder())) return inConfigOrder();
+  const { recheck } = await import("../critical/recheck.js");
+  const { lapsed, rechecked } = await recheck(finished, payload, call, (hook, final) =>
     filterAndStart(hook, final, scheduler),
   );
   for (const outcome of lapsed) outcomes.set(outcome.hook, outcome);
@@ -68,7 +70,7 @@ function runStep(
 ): Promise<Outcome[]> {
   const running: Promise<Outcome>[] = [];
   const start = async (hook: Hook, earlier: number): Promise<Outcome> => {
-    if (denied && hook.output !== "ignore" && !hook.readsPrevious) return skipped(hook, "an earlier hook has denied");
+    if (denied && !runsAfterDenial(hook, scheduler.call)) return skipped(hook, "an earlier hook has denied");
     let previous: Outcome | undefined;
     for (let index = earlier - 1; hook.readsPrevious && index >= 0 && !previous; index--) {
       const outcome = await running[index];
@@ -79,6 +81,9 @@ function runStep(
   for (const hook of members) running.push(start(hook, running.length));
   return Promise.all(running);
 }
+
+const runsAfterDenial = (hook: Hook, call: Call): boolean =>
+  hook.output === "ignore" || hook.readsPrevious || (isCritical(hook) && !denialEndsCall(call));
 
 async function filterAndStart(hook: Hook, given: Payload, scheduler: Scheduler): Promise<Outcome> {
   const { ruledOut, payload } = await filterByContent(hook, given, scheduler.call);

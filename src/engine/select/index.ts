@@ -2,7 +2,7 @@ import type { Hook } from "../../protocol/hook.js";
 import { filtered, skipped, type Outcome } from "../../protocol/outcome.js";
 import type { InputPayload, Payload } from "../../protocol/payload.js";
 import type { Call } from "../call.js";
-import { hooksOn, whyOffForCaller } from "../filters/caller.js";
+import { hooksOn, whyOffForCaller, whySwitchedOff } from "../filters/caller.js";
 import { filterByMatcher } from "../filters/payload.js";
 import type { LoadedLayers } from "../layers/index.js";
 import { updateSessionBeforeHooks } from "../session/before-hooks.js";
@@ -43,7 +43,7 @@ export function selectHooks(call: Call, { config, input }: LoadedLayers): Select
 
   const ruleOut = (hook: Hook, part: Payload): Outcome | undefined => {
     const off = whyOffForCaller(hook, host, call.env);
-    if (off) return filtered(hook, off);
+    if (off) return { ...filtered(hook, off), switchedOff: whySwitchedOff(hook, call.env) !== undefined };
     const heldBack = whyHeldBack(hook);
     return heldBack ? skipped(hook, heldBack) : filterByMatcher(hook, part, call);
   };

@@ -37,9 +37,9 @@ export function updateSessionBeforeHooks(
   }
   const isTracked = (event.name === "subagent-start" || event.name === "subagent-status") && tracksSubagents(config);
   const whyHeldBack = isTracked
-    ? session.update((_, record) => recordSubagentEvent(event.name, input, { hooks, record, now: now() }))
+    ? session.ofSubagent.update((_, record) => recordSubagentEvent(event.name, input, { hooks, record, now: now() }))
     : () => undefined;
-  return { sequence: hooks.length > 0 ? session.nextSequence() : 0, isRetry: false, whyHeldBack };
+  return { sequence: hooks.length > 0 ? session.ofSubagent.nextSequence() : 0, isRetry: false, whyHeldBack };
 }
 
 /** Some agents send a denied stop's reason back as a prompt. That is not the user speaking. */

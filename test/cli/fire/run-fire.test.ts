@@ -1,12 +1,20 @@
 import { PassThrough, Readable } from "node:stream";
 import { expect, test, vi } from "vitest";
+import { monotonicMs } from "../../../src/base/duration.js";
 import { runFire } from "../../../src/cli/fire/run-fire.js";
 import { bash, fixture, isAlive, sandbox, texts, until } from "../../support/sandbox.js";
 
 vi.stubGlobal("__BUILD_ID__", "source");
 
 const call = (box, argv, payload, more = {}) =>
-  runFire({ argv, cwd: box.project, env: box.env, stdin: Readable.from(JSON.stringify(payload)), ...more });
+  runFire({
+    argv,
+    startedAt: monotonicMs(),
+    cwd: box.project,
+    env: box.env,
+    stdin: Readable.from(JSON.stringify(payload)),
+    ...more,
+  });
 
 test("one process serves calls at once, each with its own folder, environment and stdin", async () => {
   const boxes = [sandbox(), sandbox()];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { BIN, NODE, sandbox } from "../../support/sandbox.js";
+import { bash, BIN, NODE, sandbox } from "../../support/sandbox.js";
 
 describe("bad input", () => {
   const BAD = [
@@ -57,4 +57,26 @@ test("a whole value is enough, even if stdin stays open; silence is an error", a
   expect((await whole.ended).exitCode).toBe(0);
   const silent = box.start(NODE, [BIN, "fire", "stop", "--deadline", "200ms"]);
   expect(JSON.parse((await silent.ended).stdout).error.code).toBe("payload-invalid");
+});
+
+describe.each([[[]], [["--agent", "claude-code"]]])("the deadline includes the wait for stdin, with %j", (args) => {
+  function start(command) {
+    const box = sandbox();
+    box.global({ hooks: { PreToolUse: { command, critical: true, timeout: 60 } } });
+    return box.start(NODE, [BIN, "fire", "PreToolUse", "--deadline", "2s", ...args]);
+  }
+
+  test("a hook gets only the time that is left", async () => {
+    const { child, ended } = start("sleep 1.2");
+    setTimeout(() => child.stdin.end(JSON.stringify(bash("ls"))), 1500);
+    expect((await ended).stdout).toMatch(/"deny".* 2 s/);
+  });
+
+  test("a payload that trickles in is given up on", async () => {
+    const { child, ended } = start("true");
+    child.stdin.write("{");
+    const drip = setInterval(() => child.stdin.write(" "), 100);
+    const { stdout } = await ended.finally(() => clearInterval(drip));
+    expect(stdout).toMatch(/"deny".*within 2 s/);
+  });
 });

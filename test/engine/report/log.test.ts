@@ -35,3 +35,28 @@ describe("the log", () => {
     expect(box.log().map(({ hook }) => hook)).toEqual(hooks);
   });
 });
+
+describe("a critical hook that is switched off is logged, with the cause", () => {
+  const guard = { id: "guard", command: "exit 2", critical: true };
+  const hooks = { PreToolUse: [guard, { id: "other", command: "true", enabled: false }] };
+  test.each([
+    ["HOOKRUN_DISABLE", (box) => box.global({ hooks }), { HOOKRUN_DISABLE: "1" }],
+    ["hookrun disable", (box) => box.global({ hooks }) && box.run(["disable", "guard", "--yes"])],
+    ["enabled is false", (box) => box.global({ hooks: { PreToolUse: { ...guard, enabled: false } } })],
+    ["its layer has", (box) => box.global({ hookSettings: { enabled: false, logLevel: "error" }, hooks })],
+    ["its layer has", (box) => box.global({ hookSettings: { enabled: false } }) && box.workspace({ hooks })],
+    [
+      "its plugin has",
+      (box) =>
+        box.write(".hookrun/plugins/p/hookrun.yaml", { hooks }) &&
+        box.workspace({ plugins: { entries: { p: { enabled: false } } } }),
+    ],
+  ])("%s", async (cause, prepare, env = {}) => {
+    const box = sandbox();
+    await prepare(box);
+    expect((await box.fire("PreToolUse", bash("ls"), { env })).decision).toBe("none");
+    const { stdout } = await box.run(["logs"]);
+    expect(stdout).toMatch(new RegExp(`guard +skipped .*${cause}`));
+    expect(stdout).not.toContain("other");
+  });
+});

@@ -20,6 +20,27 @@ describe("subagent status", () => {
       .map((line) => JSON.parse(line));
   }
 
+  test("without a session, throttle and order hold by id", async () => {
+    const status = (value, more) => ["status", { session_id: undefined, status: value, ...more }];
+    const seen = await delivered([
+      status("active", { sequence: 2 }),
+      status("active", { sequence: 3 }),
+      status("starting", { sequence: 1 }),
+      status("active", { id: "b" }),
+      ["stop", { session_id: undefined, status: "done" }],
+      status("waiting", { sequence: 9 }),
+      ["start", { session_id: undefined, status: "starting" }],
+      status("active", { sequence: 1 }),
+    ]);
+    expect(seen.map(({ id, status }) => `${id} ${status}`)).toEqual([
+      "a active",
+      "b active",
+      "a done",
+      "a starting",
+      "a active",
+    ]);
+  });
+
   test("repeats are throttled, transitions go out at once, and nothing follows a stop", async () => {
     const status = (value, more) => ["status", { status: value, ...more }];
     const seen = await delivered([

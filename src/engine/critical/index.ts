@@ -1,0 +1,56 @@
+/**
+ * The rule for critical hooks: one that could have matched has either judged the final call, or the call is denied.
+ * This file says where the rule holds and what a denial needs. `missing-fields.ts` says what could have matched,
+ * `recheck.ts` keeps the rule through rewrites, and `removed-words.ts` keeps what was redacted out of other texts.
+ */
+import { objectOf, stringOf } from "../../base/json.js";
+import type { Overrides } from "../../generated/answer.js";
+import type { Answer } from "../../protocol/answer.js";
+import type { EventSpec } from "../../protocol/events.js";
+import { isCritical, type Hook } from "../../protocol/hook.js";
+import type { Outcome } from "../../protocol/outcome.js";
+import { DEFAULT_HOST } from "../../protocol/payload.js";
+import type { Call } from "../call.js";
+import { hooksOn, runsIn, whySwitchedOff } from "../filters/caller.js";
+
+/** The rule holds wherever there is something to deny, except on a stop: the agent could never end its turn. */
+export const failsClosed = (event: EventSpec): boolean => event.deny !== undefined && !event.isStop;
+
+/**
+ * Whether a denial leaves nothing for a critical hook to judge. A tool's result still reaches the model after an
+ * objection, and so does all that the agent cannot be stopped from doing.
+ */
+export const denialEndsCall = ({ event, abilities }: Call): boolean =>
+  abilities.deny && !event.overrides.includes("tool_response");
+
+/** Takes the place of a tool's result that a critical hook has not judged, where the caller can replace one. */
+export const withholding = (reason: string, { abilities }: Call): Pick<Answer, "overrides"> =>
+  abilities.overrides.includes("tool_response")
+    ? { overrides: { tool_response: `The result is withheld. ${reason}` } }
+    : {};
+
+/** The denial of a call that a critical hook has not judged. */
+export const unjudgedDenial = (
+  reason: string,
+  call: Call,
+): Pick<Answer, "overrides"> & { decision: "deny"; reason: string } => ({
+  decision: "deny",
+  reason,
+  ...withholding(reason, call),
+});
+
+/** The withholding among these outcomes, which wins over any hook's own override. A recheck keeps no other kind. */
+export const withheldBy = (outcomes: readonly Outcome[]): Overrides | undefined =>
+  outcomes.find(({ hook, failure, recheck, answer }) => isCritical(hook) && (failure ?? recheck) && answer.overrides)
+    ?.answer.overrides;
+
+/** A critical hook that could have matched a call that has gone wrong. No filter but `hosts` is relied on then. */
+export function guardOfFailedCall({ event, request, env }: Call, hooks: readonly Hook[]): Hook | undefined {
+  if (!failsClosed(event) || request.dryRun) return undefined;
+  // A payload that could not be read may have named any host.
+  const named = request.payload instanceof Error ? undefined : (objectOf(request.payload).host ?? DEFAULT_HOST);
+  const host = request.host ?? stringOf(named);
+  return hooksOn(event.name, hooks).find(
+    (hook) => isCritical(hook) && !whySwitchedOff(hook, env) && (host === undefined || runsIn(hook, host)),
+  );
+}

@@ -1,0 +1,19 @@
+import { isCritical } from "../../protocol/hook.js";
+import { skipped } from "../../protocol/outcome.js";
+import type { Call } from "../call.js";
+import { timeSinceStart } from "../deadline.js";
+import { hooksOn } from "../filters/caller.js";
+import { loadLayers } from "../layers/index.js";
+import { mergeOutcomes } from "../respond/merge.js";
+import { logCall } from "./index.js";
+
+/** Logs the critical hooks that HOOKRUN_DISABLE keeps from a call. It never rejects. */
+export async function logDisabledCall(call: Call): Promise<void> {
+  // The layers are loaded as for a dry run, so that no plugin's code runs.
+  const layers = await loadLayers({ ...call, request: { ...call.request, dryRun: true } });
+  const outcomes = hooksOn(call.event.name, layers.config?.hooks ?? [])
+    .filter(isCritical)
+    .map((hook) => ({ ...skipped(hook, hook.off ?? "switched off by HOOKRUN_DISABLE"), switchedOff: true }));
+  if (outcomes.length > 0)
+    logCall(call, layers, { ...mergeOutcomes(call, outcomes, []), duration_ms: Math.round(timeSinceStart(call)) });
+}
