@@ -10,7 +10,7 @@ import { selectHooks } from "./select/index.js";
 export async function fire(request: CallRequest): Promise<CallResult> {
   const call = startCall(request);
   if (isDisabled(call.env)) {
-    if (!request.dryRun) await (await import("./report/disabled-call.js")).logDisabledCall(call);
+    if (!request.dryRun) await (await import("./disabled-call.js")).logDisabledCall(call);
     return { response: buildResponse(call, respondWhileDisabled(call)), outcomes: [] };
   }
 

@@ -1,11 +1,11 @@
-import { isCritical } from "../../protocol/hook.js";
-import { skipped } from "../../protocol/outcome.js";
-import type { Call } from "../call.js";
-import { timeSinceStart } from "../deadline.js";
-import { hooksOn } from "../filters/caller.js";
-import { loadLayers } from "../layers/index.js";
-import { mergeOutcomes } from "../respond/merge.js";
-import { logCall } from "./index.js";
+import { isCritical } from "../protocol/hook.js";
+import { skipped } from "../protocol/outcome.js";
+import type { Call } from "./call.js";
+import { timeSinceStart } from "./deadline.js";
+import { hooksOn } from "./filters/caller.js";
+import { loadLayers } from "./layers/index.js";
+import { logCall } from "./report/index.js";
+import { respondWhileDisabled } from "./respond/index.js";
 
 /** Logs the critical hooks that HOOKRUN_DISABLE keeps from a call. It never rejects. */
 export async function logDisabledCall(call: Call): Promise<void> {
@@ -15,5 +15,5 @@ export async function logDisabledCall(call: Call): Promise<void> {
     .filter(isCritical)
     .map((hook) => ({ ...skipped(hook, hook.off ?? "switched off by HOOKRUN_DISABLE"), switchedOff: true }));
   if (outcomes.length > 0)
-    logCall(call, layers, { ...mergeOutcomes(call, outcomes, []), duration_ms: Math.round(timeSinceStart(call)) });
+    logCall(call, layers, { ...respondWhileDisabled(call), outcomes, duration_ms: Math.round(timeSinceStart(call)) });
 }
