@@ -11,10 +11,11 @@ export function execCommand(): Command {
     .usage("[options] -- <command> [arguments...]")
     .argument("<command...>", "a program and its arguments; no shell reads them")
     .option("--session <id>", "the session that these calls belong to")
+    .option("--required", "refuse the command unless every guard is in force, and there is one")
     .passThroughOptions()
     .addHelpText(
       "after",
-      "\nExit code: the command's. If it does not run: 2 denied, 3 not approved, 1 hookrun could not do its job,\n126 not executable, 127 not found.",
+      "\nExit code: the command's. If it does not run: 2 denied, 3 not approved, 1 hookrun could not do its job\nor a --required guard is missing, 126 not executable, 127 not found.",
     )
     .addHelpText("after", examples("hookrun exec -- git push origin main", "hookrun exec -- sh -c 'make 2>&1 | tail'"))
     .action(lazily(async () => (await import("./run.js")).runExec));

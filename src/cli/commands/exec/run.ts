@@ -10,12 +10,14 @@ import { fullAbilities } from "../../../protocol/abilities.js";
 import { eventNamed } from "../../../protocol/events.js";
 import { contextText, exitCodeOf, type Response } from "../../../protocol/response.js";
 import { requestOf, type FireOptions } from "../../fire/options.js";
+import { currentFolder } from "../../location.js";
 import { confirm } from "../../terminal/confirm.js";
 import { fromThisProcess } from "../../this-process.js";
+import { missingGuards } from "./missing-guards.js";
 import { commandText } from "./quote.js";
 import { runProgram, type ProgramResult } from "./run-program.js";
 
-export type ExecOptions = FireOptions & { session?: string };
+export type ExecOptions = FireOptions & { session?: string; required?: boolean };
 
 const AFTER_EVENTS = ["after-tool-call", "tool-error"];
 const [DENIED, NOT_APPROVED] = [2, 3];
@@ -42,7 +44,8 @@ export async function runExec(argv: string[], options: ExecOptions): Promise<voi
   };
 
   const typed = commandText(argv);
-  const { response, config } = await fireEvent("before-tool-call", { tool_input: { command: typed } });
+  const judged = await fireEvent("before-tool-call", { tool_input: { command: typed } });
+  const { response, config } = judged;
   const toolInput = response.overrides.tool_input ?? { command: typed };
   const command = isObject(toolInput) ? toolInput.command : toolInput;
   if (response.decision === "deny" || response.error) return exitAs(response.decision === "deny" ? DENIED : 1);
@@ -51,10 +54,17 @@ export async function runExec(argv: string[], options: ExecOptions): Promise<voi
     return exitAs(1);
   }
   if (command !== typed) tell(`A hook rewrote the command to: ${escapeLine(command)}`);
-  if (exitCodeOf(response) === NOT_APPROVED) {
-    const canAsk = isatty(0) && isatty(2);
+  const missing = await missingGuards(judged, requestOf(options, { env: process.env, cwd: currentFolder() }));
+  for (const note of missing.notes) tell(note);
+  if (options.required && missing.cause) {
+    tell(`The command does not run with --required: ${missing.cause}.`);
+    return exitAs(1);
+  }
+  const canAsk = isatty(0) && isatty(2);
+  if (exitCodeOf(response) === NOT_APPROVED || (canAsk && missing.awaitTrust)) {
     if (!canAsk) tell("There is no terminal to approve this on, so it does not run.");
-    if (!canAsk || !(await confirm(`Run ${escapeLine(command)}?`))) return exitAs(NOT_APPROVED);
+    const question = `Run ${escapeLine(command)}${missing.awaitTrust ? " without the guards that are not trusted" : ""}?`;
+    if (!canAsk || !(await confirm(question))) return exitAs(NOT_APPROVED);
   }
 
   // A rewrite is shell text, as for any Bash tool. What the user typed is never read by a shell.
