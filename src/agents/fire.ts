@@ -70,6 +70,12 @@ export async function fireAgent({
           projectDir: config.projectDir,
         })
       : [];
+  if (
+    entry &&
+    response.event === "session-start" &&
+    config?.hooks.some(({ hosts }) => hosts?.includes(`!${adapter.name}`))
+  )
+    installWarnings.push(...(await import("./import/copies.js")).lostCopyWarnings(adapter, config, env));
   const error = response.error ?? usageError;
   const agentResponse = agentResponseOf(response, translated);
   const notice = noticeOf([...(error ? [error] : []), ...response.warnings, ...installWarnings], response.messages, {

@@ -5,10 +5,11 @@ import { isInstalled } from "../agents/install/changes.js";
 import { SCOPES, type Install, type InstallScope } from "../agents/install/setup.js";
 import { loadConfig, type Config } from "../config/load.js";
 import { userOf } from "../state/folders.js";
-import { currentLocation, userStore } from "./location.js";
+import { currentFolder, currentLocation, userStore } from "./location.js";
 
-/** The configs that apply here. An untrusted one is read, but its hooks are off. */
-export const configHere = (): Promise<Config> => loadConfig({ ...currentLocation(), inspect: true }, userStore(true));
+/** The configs that apply here, or in another folder. An untrusted one is read, but its hooks are off. */
+export const configHere = (cwd = currentFolder()): Promise<Config> =>
+  loadConfig({ ...currentLocation(), cwd, inspect: true }, userStore(true));
 
 /** Project-scope entries are shared with others, so only the workspace's hooks decide which events they connect. */
 export function installOf(adapter: Adapter, scope: InstallScope, { hooks, projectDir }: Config): Install {

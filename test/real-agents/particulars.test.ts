@@ -85,6 +85,40 @@ describe("two entries for one event", () => {
   });
 });
 
+describe.each(those("copilot"))("%s, after an import from Claude Code,", (agent) => {
+  const guard = { type: "command", command: COUNTING_GUARD };
+  const judge = { hooks: [{ type: "prompt", prompt: "Is the work done?" }] };
+  const cases = Object.entries({
+    "a file that it takes": { PreToolUse: [{ matcher: "Bash", hooks: [guard] }] },
+    "an empty matcher": { PreToolUse: [{ matcher: "", hooks: [guard] }] },
+    "a matcher with a comma": { PreToolUse: [{ matcher: "Edit, Bash", hooks: [guard] }] },
+    "a prompt hook beside it": { PreToolUse: [{ hooks: [guard] }], Stop: [judge] },
+  }).flatMap(([name, hooks]) => [[], ["--move"]].map((flags) => [name, flags, hooks]));
+
+  test.each(cases)("runs the guard once: %s %j", async (_, flags, hooks) => {
+    const box = await installed(agent, {});
+    box.write(".claude/settings.json", { hooks });
+    await box.run(["import", "claude-code", ...flags]);
+    await box.run(["trust", "--yes"]);
+    await box.turn(["touch forbidden", "touch ordinary"]);
+    expect([box.exists("forbidden"), box.exists("ordinary"), box.lines("calls").length]).toEqual([false, true, 2]);
+  });
+});
+
+test.each(AGENTS.filter((agent) => agent !== "openclaw"))(
+  "%s, started in a subfolder, runs the project's entries unless doctor says that it does not",
+  async (agent) => {
+    const box = await installed(agent, { PreToolUse: COUNTING_GUARD });
+    await box.shell(`git init -q; mkdir sub; hookrun uninstall ${agent}; hookrun install ${agent} --scope project`);
+    box.write(join(box.home, ".copilot", "config.json"), { trustedFolders: [box.project] });
+    box.write(join(box.home, ".pi", "agent", "trust.json"), { [box.project]: true });
+    await box.turn(["true"], ["--project", box.path("sub")]);
+    const { findings } = await box.json(["doctor", agent], { cwd: "sub" });
+    const ran = box.exists("calls") || box.exists("sub/calls");
+    expect(findings.some(({ message }) => message.startsWith("No hook runs"))).toBe(!ran);
+  },
+);
+
 test.each(those("gemini", "copilot", "pi"))("%s works on in a project whose hookrun is missing", async (agent) => {
   const box = await installed(agent, { PreToolUse: COUNTING_GUARD });
   await box.run(["uninstall", agent]);

@@ -10,6 +10,7 @@ import { folderTrustStep } from "../install/steps.js";
 export const codex: Setup = {
   programs: ["codex"],
   folder: (env) => env.CODEX_HOME || inHome(env, ".codex"),
+  projectSearch: "within-repository",
   files: (install) => [{ file: hooksFile(install), elements: nestedEntries(entriesOf(install)) }],
   lacksTools: ["Read", "Glob", "Grep"],
 

@@ -1,6 +1,6 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { objectOf } from "../../base/json.js";
-import { bothSettings, inHome, isWithin, settingsFile, settingsIn } from "../install/agent-settings.js";
+import { bothSettings, inHome, listsAsTrusted, settingsFile, settingsIn } from "../install/agent-settings.js";
 import { entriesOf, nestedEntries } from "../install/entries.js";
 import type { Setup } from "../install/setup.js";
 import { folderTrustStep, switchedOffSteps } from "../install/steps.js";
@@ -19,11 +19,7 @@ export const gemini: Setup = {
     const { env, projectDir } = install;
     const { security } = settingsIn(gemini.folder(env), "settings.json");
     const trusted =
-      objectOf(objectOf(security).folderTrust).enabled === false ||
-      Object.entries(settingsIn(gemini.folder(env), "trustedFolders.json")).some(
-        ([folder, level]) =>
-          level !== "DO_NOT_TRUST" && isWithin(projectDir, level === "TRUST_PARENT" ? dirname(folder) : folder),
-      );
+      objectOf(objectOf(security).folderTrust).enabled === false || listsAsTrusted(gemini.folder(env), projectDir);
     return [
       ...switchedOffSteps(bothSettings(gemini, install, ".gemini")),
       ...(trusted ? [] : [folderTrustStep(install)]),

@@ -7,7 +7,7 @@ import type { Dialect } from "./dialects.js";
 
 /** One of an agent's own hooks: as an entry of hookrun's config, or with the reason why it stays where it is. */
 export type FoundHook = { native: string; what: string; path: JsonPath } & (
-  { event: string; entry: JsonObject } | { why: string }
+  { event: string; entry: JsonObject; written: WrittenHook } | { why: string }
 );
 
 /** Every hook in an agent's file, in order, except those that call hookrun. */
@@ -29,7 +29,8 @@ export function hooksIn(json: JsonText, adapter: Adapter, dialect: Dialect): Fou
   );
 }
 
-interface WrittenHook {
+/** A hook as it stands in an agent's settings. */
+export interface WrittenHook {
   native: string;
   group: JsonObject;
   handler: JsonObject;
@@ -54,7 +55,7 @@ function convert({ native, group, handler }: WrittenHook, adapter: Adapter, dial
       ? { timeout: milliseconds / 1000 }
       : { timeoutMs: milliseconds }),
   });
-  return { event: agentEvent.event, entry };
+  return { event: agentEvent.event, entry, written: { native, group, handler } };
 }
 
 /** Renames the agent's variables. It also quotes them, as Gemini does for a hook before the shell sees it. */
@@ -74,7 +75,7 @@ function commandOf(command: string, { variables = {} }: Dialect): string {
 function matcherOf(matcher: string | undefined, event: string, { tools, partialMatch }: Dialect): string | undefined {
   const field = eventNamed(event).matches;
   // Agents ignore a matcher on an event that has nothing to match.
-  if (matcher === undefined || matcher === "*" || field === undefined) return undefined;
+  if (!matcher || matcher === "*" || field === undefined) return undefined;
   if (field !== "tool_name") return matcher === "ToolPermission" ? "permission_prompt" : matcher;
   const names = namesIn(matcher);
   const matches = (tool: string) => (names && !partialMatch ? names.includes(tool) : searches(matcher, tool));

@@ -1,10 +1,11 @@
-import { join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { evaluate, parse } from "@humanwhocodes/momoa";
 import type { Env } from "../../base/env.js";
 import { objectOf, type JsonObject } from "../../base/json.js";
 import { userOf } from "../../state/folders.js";
 import { readExactly } from "./files.js";
-import type { Install, Setup } from "./setup.js";
+import { SCOPES, type Install, type Setup } from "./setup.js";
+import { startOf } from "./start-folder.js";
 
 export const inHome = (env: Env, ...parts: string[]): string => join(userOf(env).home, ...parts);
 
@@ -30,5 +31,13 @@ export const ownJson = (value: JsonObject): string => `${JSON.stringify(value, n
 export const settingsFile = (setup: Setup, install: Install, inProject: string): string =>
   join(folderFor(install, setup.folder(install.env), inProject), "settings.json");
 
+/** The user's settings, and those that an agent finds in the folder in which it is started. */
 export const bothSettings = (setup: Setup, install: Install, inProject: string): string[] =>
-  (["user", "project"] as const).map((scope) => settingsFile(setup, { ...install, scope }, inProject));
+  SCOPES.map((scope) => settingsFile(setup, { ...install, scope, projectDir: startOf(install) }, inProject));
+
+/** Whether a `trustedFolders.json`, as Gemini and Qwen keep it, covers a folder. */
+export const listsAsTrusted = (settingsFolder: string, path: string): boolean =>
+  Object.entries(settingsIn(settingsFolder, "trustedFolders.json")).some(
+    ([folder, level]) =>
+      level !== "DO_NOT_TRUST" && isWithin(path, level === "TRUST_PARENT" ? dirname(folder) : folder),
+  );

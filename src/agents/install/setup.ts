@@ -10,7 +10,16 @@ export const SCOPES: readonly InstallScope[] = ["user", "project"];
 export interface InstallLocation {
   env: Env;
   projectDir: string;
+  /** The folder in which the agent is started, if that is not `projectDir`. */
+  startDir?: string;
 }
+
+/**
+ * Where an agent looks for a project's settings. `start`: only in the folder in which it is started. `repository-top`:
+ * only at the top of that folder's repository. `within-repository`: in each folder from the one to the other. Outside a
+ * repository both come to `start`, while `upward` goes on to the root of the file system.
+ */
+export type ProjectSearch = "start" | "repository-top" | "within-repository" | "upward";
 
 /** One agent's install in one scope. */
 export interface Install extends InstallLocation {
@@ -45,6 +54,8 @@ export interface ManualStep {
   fix: string;
   /** The agent itself prompts the user for this step at its next start. */
   prompted?: boolean;
+  /** The hooks may run all the same. */
+  doubtful?: boolean;
 }
 
 /** How hookrun gets into an agent. */
@@ -53,6 +64,8 @@ export interface Setup {
   programs: readonly string[];
   /** Its folder of user settings. */
   folder(env: Env): string;
+  /** Defaults to `start`. */
+  projectSearch?: ProjectSearch;
   files(install: Install): InstallFile[];
   steps?(install: Install): ManualStep[] | Promise<ManualStep[]>;
   /** Claude Code's tools of which it has no counterpart. */

@@ -1,5 +1,7 @@
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { listOf, objectOf } from "../../base/json.js";
+import type { Env } from "../../base/env.js";
+import { listOf, objectOf, stringOf, type JsonObject } from "../../base/json.js";
 import { parseConfig } from "../../config/parse/index.js";
 import { folderFor, inHome, ownJson } from "../install/agent-settings.js";
 import { bridgeSource, GENERATED_MARK } from "../install/bridge.js";
@@ -12,6 +14,8 @@ const OPENCLAW_DEADLINE_SECONDS = 590;
 export const openclaw: Setup = {
   programs: ["openclaw"],
   folder: (env) => env.OPENCLAW_STATE_DIR || inHome(env, ".openclaw"),
+  // Where OpenClaw is started does not matter. It reads the plugins of its workspace, which `steps` checks.
+  projectSearch: "upward",
 
   files(install) {
     const folder = join(folderFor(install, openclaw.folder(install.env), ".openclaw"), "extensions", "hookrun");
@@ -24,10 +28,11 @@ export const openclaw: Setup = {
     }).map(([name, text]) => ({ file: join(folder, name), text }));
   },
 
-  async steps({ env }) {
+  async steps({ env, scope, projectDir }) {
     const file = env.OPENCLAW_CONFIG_PATH || join(openclaw.folder(env), "openclaw.json");
     const parsed = await parseConfig(file, readExactly(file) ?? "{}");
-    const { entries, allow, deny } = objectOf(objectOf("data" in parsed && parsed.data).plugins);
+    const { plugins, agents } = objectOf("data" in parsed && parsed.data);
+    const { entries, allow, deny } = objectOf(plugins);
     const { enabled, hooks } = objectOf(objectOf(entries).hookrun);
     const barred = listOf(deny).includes("hookrun") || (listOf(allow).length > 0 && !listOf(allow).includes("hookrun"));
     const steps: ManualStep[] = [];
@@ -41,6 +46,19 @@ export const openclaw: Setup = {
         problem: "OpenClaw keeps prompts and stops from the plugin.",
         fix: "Run `openclaw config set plugins.entries.hookrun.hooks.allowConversationAccess true`.",
       });
+    if (scope === "project" && !workspacesOf(objectOf(agents), env).includes(projectDir))
+      steps.push({
+        problem: `OpenClaw loads a project's plugin only from an agent's workspace, and ${file} does not name ${projectDir} as one.`,
+        fix: "Make it a workspace, or run `hookrun install openclaw`.",
+        doubtful: true,
+      });
     return steps;
   },
 };
+
+function workspacesOf({ defaults, list, entries }: JsonObject, env: Env): string[] {
+  const named = [defaults, ...listOf(list), ...Object.values(objectOf(entries))].flatMap(
+    (agent) => stringOf(objectOf(agent).workspace)?.replace(/^~(?=\/|$)/, () => inHome(env)) ?? [],
+  );
+  return [join(openclaw.folder(env), "workspace"), ...named].filter(existsSync).map((folder) => realpathSync(folder));
+}

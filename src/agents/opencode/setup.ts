@@ -6,6 +6,7 @@ import type { Setup } from "../install/setup.js";
 export const opencode: Setup = {
   programs: ["opencode"],
   folder: (env) => join(env.XDG_CONFIG_HOME || inHome(env, ".config"), "opencode"),
+  projectSearch: "upward",
   files: (install) => [
     {
       file: join(folderFor(install, opencode.folder(install.env), ".opencode"), "plugins", "hookrun.js"),

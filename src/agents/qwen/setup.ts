@@ -1,7 +1,8 @@
-import { bothSettings, inHome, settingsFile } from "../install/agent-settings.js";
+import { objectOf } from "../../base/json.js";
+import { bothSettings, inHome, listsAsTrusted, settingsFile, settingsIn } from "../install/agent-settings.js";
 import { entriesOf, nestedEntries } from "../install/entries.js";
 import type { Setup } from "../install/setup.js";
-import { switchedOffSteps } from "../install/steps.js";
+import { folderTrustStep, switchedOffSteps } from "../install/steps.js";
 
 export const qwen: Setup = {
   programs: ["qwen"],
@@ -13,5 +14,13 @@ export const qwen: Setup = {
       comments: true,
     },
   ],
-  steps: (install) => switchedOffSteps(bothSettings(qwen, install, ".qwen")),
+  steps(install) {
+    const folder = qwen.folder(install.env);
+    const asksForTrust = objectOf(objectOf(settingsIn(folder, "settings.json").security).folderTrust).enabled === true;
+    const isSkipped = install.scope === "project" && asksForTrust && !listsAsTrusted(folder, install.projectDir);
+    return [
+      ...switchedOffSteps(bothSettings(qwen, install, ".qwen")),
+      ...(isSkipped ? [folderTrustStep(install)] : []),
+    ];
+  },
 };

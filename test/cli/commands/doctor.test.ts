@@ -83,3 +83,94 @@ test("it names a misnamed config, a guard that is switched off, and a script wit
     expect.stringContaining("Write ./check.sh."),
   ]);
 });
+
+/** A repository with a global guard, and hookrun in the project's settings of one agent. */
+async function inProjectScope(agent, setUp = "git init -q") {
+  const box = sandbox();
+  box.global({ hooks: { PreToolUse: "exit 2" } });
+  await box.shell(`mkdir -p a/b; ${setUp}; hookrun install ${agent} --scope project`);
+  const below = { ...box, run: (args) => box.run(args, { cwd: "a/b" }) };
+  return { box, below };
+}
+const saysNoHookRuns = async (box, agent) => (await problems(box, agent)).some((line) => line.includes("No hook runs"));
+
+test.each([
+  ...["claude-code", "gemini", "qwen", "pi", "cursor", "kiro"].map((agent) => [agent, "git init -q", true]),
+  ...["copilot", "codex", "opencode"].map((agent) => [agent, "git init -q", false]),
+  ...["claude-code", "copilot", "codex"].map((agent) => [agent, "true", true]),
+  ["opencode", "true", false],
+  ["opencode", "git init -q a", true],
+])("%s in a subfolder, after `%s`: no hook runs is %s", async (agent, setUp, isLost) => {
+  const { box, below } = await inProjectScope(agent, setUp);
+  expect([await saysNoHookRuns(box, agent), await saysNoHookRuns(below, agent)]).toEqual([false, isLost]);
+});
+
+test("the fix for a subfolder works", async () => {
+  const { box, below } = await inProjectScope("claude-code");
+  expect(await problems(below, "claude-code")).toEqual([
+    expect.stringMatching(
+      /^error claude-code: No hook runs.*Start it in .*project, or run `hookrun install claude-code`/,
+    ),
+  ]);
+  await box.run(["install", "claude-code"]);
+  expect(await problems(below, "claude-code")).toEqual([]);
+});
+
+test("Copilot's entries in a package of a repository are never read", async () => {
+  const box = sandbox();
+  await box.workspace({ hooks: { PreToolUse: "exit 2" } }, "pkg");
+  await box.shell("git init -q; cd pkg; hookrun install copilot --scope project");
+  const { stdout, exitCode } = await box.run(["doctor", "copilot", "--json"], { cwd: "pkg" });
+  expect([exitCode, stdout]).toEqual([1, expect.stringContaining("Run `hookrun install copilot --scope project` in")]);
+});
+
+test("a hookrun in the root's node_modules is not found from a subfolder", async () => {
+  const { box, below } = await inProjectScope("opencode");
+  await box.shell(`mkdir -p node_modules/.bin; mv ${box.bin}/hookrun node_modules/.bin`);
+  box.env.PATH = box.bin;
+  expect(await problems(box, "opencode")).toEqual([]);
+  expect(await problems(below, "opencode")).toEqual([expect.stringContaining("find no hookrun to start")]);
+});
+
+const critical = { command: "exit 2", critical: true };
+test.each([
+  ["claude-code", { hookSettings: { enabled: false }, hooks: { PreToolUse: "exit 2" } }, /^error hooks: No hook of/],
+  ["claude-code", { hooks: { PreToolUse: { ...critical, enabled: false } } }, /^warning hooks: .* is switched off/],
+  ["claude-code", { hooks: { "before-llm-call": critical } }, /^error claude-code: .* never runs/],
+  ["kiro", { hooks: { PostToolUse: critical } }, /^warning kiro: .* stops nothing on after-tool-call/],
+  ["gemini", { hooks: { "before-llm-call": critical } }, /^error gemini: .* entries do not report/],
+  ["openclaw", { hooks: { PreToolUse: critical } }, /^warning openclaw: .* only from an agent's workspace/],
+])("%s in project scope, with %j", async (agent, config, finding) => {
+  const box = sandbox();
+  box.global(config);
+  await box.run(["install", agent, "--scope", "project"]);
+  expect(await problems(box, agent)).toContainEqual(expect.stringMatching(finding));
+});
+
+test("it names a disabled guard that is not critical", async () => {
+  const box = sandbox();
+  box.global({
+    hooks: { PreToolUse: { id: "no", answer: { decision: "deny" } }, Stop: { id: "bell", command: "true" } },
+  });
+  await box.shell("hookrun install qwen; hookrun disable no --yes; hookrun disable bell --yes");
+  expect(await problems(box, "qwen")).toEqual([expect.stringContaining("hookrun enable no")]);
+});
+
+const underMatcher = ({ hooks }) => {
+  const shared = { matcher: "Edit", hooks: [...hooks.PreToolUse[0].hooks, { type: "command", command: "true" }] };
+  return { hooks: { ...hooks, PreToolUse: [shared] } };
+};
+test.each([
+  ["copilot", ".claude/settings.local.json", () => ({ disableAllHooks: true }), "Remove disableAllHooks"],
+  ["claude-code", ".claude/settings.json", () => ({ env: { HOOKRUN_DISABLE: "1" } }), "sets HOOKRUN_DISABLE"],
+  ["claude-code", "../home/.claude/settings.json", underMatcher, 'under the matcher "Edit"'],
+  ["claude-code", "../home/.claude/settings.json", (own) => `// mine\n${JSON.stringify(own)}`, "settings.json"],
+  ["cursor", "../home/.cursor/hooks.json", ({ hooks }) => ({ hooks }), 'no "version"'],
+  ["cursor", "../home/.cursor/hooks.json", (own) => ({ ...own, hooks: { ...own.hooks, onStop: [] } }), '"onStop"'],
+])("%s is kept from its hooks by %s (%#)", async (agent, file, edit, finding) => {
+  const box = sandbox();
+  box.global({ hooks: { PreToolUse: "exit 2" } });
+  await box.run(["install", agent]);
+  box.write(file, edit(box.exists(file) && JSON.parse(box.read(file))));
+  expect(await problems(box, agent)).toEqual([expect.stringContaining(finding)]);
+});

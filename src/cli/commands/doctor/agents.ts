@@ -1,9 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { abilityRows } from "../../../agents/abilities-table.js";
 import type { Adapter } from "../../../agents/adapter.js";
-import { isSameInstall } from "../../../agents/install/bridge.js";
-import { isChange, planInstall } from "../../../agents/install/changes.js";
+import { wantedEventsOf } from "../../../agents/events.js";
+import { checkCopies } from "../../../agents/import/copies.js";
+import { planInstall } from "../../../agents/install/changes.js";
 import type { Install } from "../../../agents/install/setup.js";
 import { isPresent, setupOf } from "../../../agents/install/setups.js";
 import { loadAdapters } from "../../../agents/registry.js";
@@ -12,13 +11,11 @@ import { namesIn } from "../../../config/patterns.js";
 import { runsIn } from "../../../engine/filters/caller.js";
 import { reportOf } from "../../../protocol/errors.js";
 import { eventKey, eventNamed } from "../../../protocol/events.js";
-import type { Hook } from "../../../protocol/hook.js";
-import { installLine, installOf, installsOf } from "../../installs.js";
+import { isCritical, type Hook } from "../../../protocol/hook.js";
+import { installLine, installOf } from "../../installs.js";
 import { userStore } from "../../location.js";
-import { shortPath } from "../../terminal/style.js";
-import { keepingConnected } from "../install/run.js";
 import { orAllClear, type Finding } from "./finding.js";
-import { isOnPath } from "./hooks.js";
+import { checkInstall, findingOf, installsAround, isFound, notFoundFinding } from "./installs.js";
 
 export async function checkAgents(named: readonly Adapter[], config: Config): Promise<Finding[]> {
   const findings: Finding[] = [];
@@ -37,56 +34,62 @@ export async function checkAgents(named: readonly Adapter[], config: Config): Pr
 
 async function checkAgent(adapter: Adapter, config: Config, named: boolean): Promise<Finding[]> {
   const subject = adapter.name;
-  const installs = installsOf(adapter, config);
-  if (installs.length === 0) {
+  const around = await installsAround(adapter, config);
+  if (around.length === 0) {
     if (!named && !isPresent(adapter, process.env)) return [];
     const fix = `Run \`${installLine({ adapter, scope: "user" })}\`.`;
     // Throws for a file that would stop the install.
     planInstall(installOf(adapter, "user", config), userStore(true));
     return [{ level: named ? "error" : "warning", subject, message: `${adapter.title} does not call hookrun.`, fix }];
   }
-  const problems = (await Promise.all(installs.map(checkInstall))).flat();
+  const installs = around.filter(isFound);
+  const [first] = installs;
+  if (!first) return around.map(notFoundFinding);
+  const problems = [
+    ...(await Promise.all(installs.map(checkInstall))).flat(),
+    ...unconnectedEvents(adapter, installs, config),
+    ...checkCopies(adapter, config.hooks, first).map((step) => findingOf(adapter, step)),
+  ];
   const distinct = [...new Map(problems.map((finding) => [finding.message, finding])).values()];
-  const scopes = installs.map(({ scope }) => scope).join(" and ");
+  const scopes = [...new Set(installs.map(({ scope }) => scope))].join(" and ");
+  const limit =
+    scopes === "project" && !setupOf(adapter).projectSearch ? " Started in a subfolder, it runs no hook." : "";
   return [
-    ...orAllClear(distinct, subject, `Installed in ${scopes} scope, and current.`),
+    ...orAllClear(distinct, subject, `Installed in ${scopes} scope, and current.${limit}`),
     ...hooksThatNeverRun(adapter, config),
+    ...guardsThatCannotDeny(adapter, config),
   ];
 }
 
-async function checkInstall(install: Install): Promise<Finding[]> {
-  const { adapter, scope, projectDir } = install;
-  const subject = adapter.name;
-  const findings = planInstall(keepingConnected(install), userStore(true))
-    .filter(isChange)
-    .map(({ file, before, after }): Finding => {
-      const [level, problem] = isSameInstall(before, after)
-        ? (["warning", "differs from the bridge of this release"] as const)
-        : (["error", "is out of date: it lacks an event, or names another copy of hookrun or Node"] as const);
-      return { level, subject, message: `${shortPath(file)} ${problem}.`, fix: `Run \`${installLine(install)}\`.` };
-    });
-  if (
-    scope === "project" &&
-    !existsSync(join(projectDir, "node_modules", ".bin", "hookrun")) &&
-    !(await isOnPath("hookrun"))
-  )
-    findings.push({
-      level: "error",
-      subject,
-      message: "The project's entries find no hookrun to start.",
-      fix: "Put hookrun on PATH, or add it to the project's dev dependencies.",
-    });
-  const steps = (await setupOf(adapter).steps?.(install)) ?? [];
-  return [
-    ...findings,
-    ...steps.map(({ problem, fix, prompted }): Finding => ({
-      level: prompted ? "warning" : "error",
-      subject,
-      message: problem,
-      fix,
-    })),
-  ];
+/** A project's entries connect a costly event only for the project's own hooks. */
+function unconnectedEvents(adapter: Adapter, installs: Install[], { hooks }: Config): Finding[] {
+  const missing = wantedEventsOf(
+    hooks.filter(({ off }) => !off),
+    adapter,
+  ).filter((native) => !adapter.bridged && !installs.some(({ wanted }) => wanted.includes(native)));
+  return missing.map((native) => ({
+    level: "error",
+    subject: adapter.name,
+    message: `A hook waits for ${adapter.events[native]?.event ?? native}, which the project's entries do not report.`,
+    fix: `Run \`${installLine({ adapter, scope: "user" })}\`.`,
+  }));
 }
+
+/** The critical hooks on events that the agent raises, but on which it takes no denial. */
+function guardsThatCannotDeny(adapter: Adapter, { hooks }: Config): Finding[] {
+  const rows = abilityRows(adapter);
+  const guards = hooks.filter(
+    (hook) => isCritical(hook) && !hook.off && runsIn(hook, adapter.name) && eventNamed(hook.event).deny,
+  );
+  return guards.flatMap(({ id, event }): Finding[] => {
+    const raised = rows.filter((row) => row.event === event);
+    if (raised.length === 0 || raised.some(({ can }) => can.includes("deny"))) return [];
+    const message = `The critical hook "${id}" stops nothing on ${event}, where ${adapter.title} takes no denial.`;
+    return [{ level: "warning", subject: adapter.name, message, fix: leaveOut(adapter) }];
+  });
+}
+
+const leaveOut = ({ name }: Adapter): string => `If that is as meant, give it hosts: "!${name}".`;
 
 /** The hooks that are meant for this agent, on events that it never raises or tools that it does not have. */
 function hooksThatNeverRun(adapter: Adapter, { hooks }: Config): Finding[] {
@@ -101,9 +104,9 @@ function hooksThatNeverRun(adapter: Adapter, { hooks }: Config): Finding[] {
   // Hooks on several events may share an id. It is reported only if none of them can run.
   const idle = meant.filter(({ id }) => meant.every((hook) => hook.id !== id || lackOf(hook)));
   return [...new Map(idle.map((hook) => [hook.id, hook])).values()].map((hook) => ({
-    level: "warning",
+    level: isCritical(hook) ? "error" : "warning",
     subject: adapter.name,
     message: `Hook "${hook.id}" never runs in ${adapter.title}, which has ${lackOf(hook)}.`,
-    fix: `If that is as meant, give it hosts: "!${adapter.name}".`,
+    fix: leaveOut(adapter),
   }));
 }

@@ -3,16 +3,18 @@ import { join } from "node:path";
 import { findAgent, meantAgent } from "../../../agents/registry.js";
 import { plural } from "../../../base/text.js";
 import type { Config } from "../../../config/load.js";
-import { isCritical, type Hook } from "../../../protocol/hook.js";
+import type { Hook } from "../../../protocol/hook.js";
 import { leadingWords } from "../../../shell/outline.js";
-import { SWITCHED_OFF } from "../../../state/disabled.js";
+import { switchedOffGuards, switchedOffNote } from "../../guards-off.js";
+import { shortPath } from "../../terminal/style.js";
 import { guardCopiedIn } from "../add/upgrade.js";
 import { orAllClear, type Finding } from "./finding.js";
 
 /** What `validate` cannot see in the files: whether each hook's folder and program exist. No hook is run. */
-export async function checkHooks({ hooks }: Config): Promise<Finding[]> {
+export async function checkHooks(config: Config): Promise<Finding[]> {
+  const { hooks } = config;
   const active = [...new Map(hooks.filter(({ off }) => !off).map((hook) => [hook.id, hook])).values()];
-  const findings = [...active.flatMap(misspeltHosts), ...hooks.flatMap(disabledGuard), ...active.flatMap(copiedGuard)];
+  const findings = [...active.flatMap(misspeltHosts), ...switchedOff(config), ...active.flatMap(copiedGuard)];
   for (const hook of active) {
     const [cause, fix] = (await obstacleOf(hook)) ?? [];
     if (cause)
@@ -47,10 +49,18 @@ export async function isOnPath(program: string, PATH = process.env.PATH): Promis
   return !(await execa(shell, args, { env: { PATH }, stdio: "ignore", timeout: 10_000, reject: false })).failed;
 }
 
-function disabledGuard(hook: Hook): Finding[] {
-  if (hook.off !== SWITCHED_OFF || !isCritical(hook)) return [];
-  const message = `The critical hook "${hook.id}" is switched off.`;
-  return [{ level: "warning", subject: "hooks", message, fix: `Run \`hookrun enable ${hook.id}\`.` }];
+function switchedOff(config: Config): Finding[] {
+  const layers = config.layers
+    .filter(({ trust, settings, hooks }) => trust !== "untrusted" && !settings.enabled && hooks.length > 0)
+    .map(({ files: [file = ""] }): Finding => ({
+      level: "error",
+      subject: "hooks",
+      message: `No hook of ${shortPath(file)} runs, because hookSettings has enabled: false.`,
+      fix: "Remove it from that file, or from the global config.",
+    }));
+  const inEnabledLayers = { ...config, layers: config.layers.filter(({ settings }) => settings.enabled) };
+  const guards = new Map(switchedOffGuards(inEnabledLayers).map((hook) => [hook.id, switchedOffNote(hook)]));
+  return [...layers, ...[...guards.values()].map((note): Finding => ({ level: "warning", subject: "hooks", ...note }))];
 }
 
 function copiedGuard({ id, action, scope, plugin }: Hook): Finding[] {

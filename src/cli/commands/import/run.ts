@@ -1,19 +1,18 @@
 import { constants, copyFileSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Adapter } from "../../../agents/adapter.js";
+import { flawForCopilot } from "../../../agents/copilot/claude-settings.js";
 import { hooksIn, type FoundHook } from "../../../agents/import/convert.js";
 import { DIALECTS, type Dialect } from "../../../agents/import/dialects.js";
+import { isCopy, readersOf, sourceOf, whyNotRun } from "../../../agents/import/originals.js";
 import { readExactly, writeAtomically } from "../../../agents/install/files.js";
-import type { Install, InstallScope, SharedFile } from "../../../agents/install/setup.js";
-import { setupOf } from "../../../agents/install/setups.js";
-import { openJson, removeAll } from "../../../agents/install/shared-file.js";
-import { loadAdapter } from "../../../agents/registry.js";
-import { sameJson, type JsonObject } from "../../../base/json.js";
+import type { Install, InstallScope } from "../../../agents/install/setup.js";
+import { removeAll } from "../../../agents/install/shared-file.js";
+import { loadAdapter, loadAdapters } from "../../../agents/registry.js";
+import type { JsonObject } from "../../../base/json.js";
 import { saveConfig, targetOf, withHooks, type ConfigTarget } from "../../../config/edit/add-hooks.js";
 import { validate } from "../../../engine/validate.js";
 import { runsIn } from "../../../engine/filters/caller.js";
 import { HookrunError } from "../../../protocol/errors.js";
-import type { Hook } from "../../../protocol/hook.js";
 import { configHere, installOf, scopesAt } from "../../installs.js";
 import { currentLocation, userStore } from "../../location.js";
 import { backupOf, installOne } from "../install/run.js";
@@ -53,10 +52,10 @@ interface Plan {
 
 async function plan(install: Install, dialect: Dialect, { move }: Options): Promise<Plan> {
   const { adapter, scope } = install;
-  const source = setupOf(adapter).files(install)[0] as SharedFile;
+  const source = sourceOf(install);
+  const { json } = source;
+  const readers = await loadAdapters(readersOf(adapter, scope));
   const target = targetOf(scope === "user" ? "global" : "workspace", currentLocation(), userStore(true));
-  const text = readExactly(source.file);
-  const json = openJson(source, text?.trim() ? text : "{}");
   const existing = (await validate(currentLocation())).layers
     .flatMap(({ hooks }) => hooks)
     .filter(({ file }) => file === target.file);
@@ -65,17 +64,21 @@ async function plan(install: Install, dialect: Dialect, { move }: Options): Prom
   const found = hooksIn(json, adapter, dialect).map((hook): FoundHook => {
     if ("why" in hook) return hook;
     const copies = existing.filter((other) => isCopy(other, hook));
-    const runsHere = copies.some((copy) => runsIn(copy, adapter.name));
-    if (copies.length > 0 && !move) {
-      const twice = runsHere
+    // The agents that go on running the original. Only they may be left out of hookrun's copy.
+    const served = move ? [] : readers.filter((reader) => !whyNotRun(reader, source, hook.written));
+    const missing = readers.filter(
+      (reader) => !served.includes(reader) && !copies.some((copy) => runsIn(copy, reader.name)),
+    );
+    if (copies.length > 0 && missing.length === 0 && !move) {
+      const twice = copies.some((copy) => runsIn(copy, adapter.name))
         ? `; add "!${adapter.name}" to its hosts, or use --move, so that it does not run twice`
         : "";
       return { ...hook, why: `it is in hookrun's config already${twice}` };
     }
-    // The copy from an earlier import has `hosts` that leave out the agents that still ran the original.
-    const missing = runnersOf(adapter, scope).filter((agent) => !copies.some((copy) => runsIn(copy, agent)));
-    const hosts = !move ? missing.map((agent) => `!${agent}`) : copies.length > 0 ? missing : undefined;
-    if (missing.length > 0) (additions[hook.event] ??= []).push({ ...hook.entry, hosts });
+    // Where an earlier import has left a copy, the new one is for the agents that the old one leaves out.
+    const hosts = copies.length > 0 ? missing.map(({ name }) => name) : served.map(({ name }) => `!${name}`);
+    if (missing.length > 0 || copies.length === 0)
+      (additions[hook.event] ??= []).push({ ...hook.entry, hosts: hosts.length > 0 ? hosts : undefined });
     return hook;
   });
   const imported = found.flatMap((hook) => ("why" in hook ? [] : hook));
@@ -90,10 +93,14 @@ async function plan(install: Install, dialect: Dialect, { move }: Options): Prom
       imported.map(({ path }) => path),
       { empty: {} },
     );
+  const flaw = readers.some(({ name }) => name === "copilot") && flawForCopilot(move ? json.text : source.text);
+  const note = flaw
+    ? `Copilot rejects ${source.file} over ${flaw}, and runs none of its entries. The imported hooks reach it through \`hookrun install copilot\`.`
+    : undefined;
   return {
     install,
     target,
-    result: { scope, from: source.file, to: target.file, imported, left },
+    result: { scope, from: source.file, to: target.file, imported, left, note },
     configText: Object.keys(additions).length > 0 ? await withHooks(target.file, additions) : undefined,
     settingsText: move && imported.length > 0 ? json.text : undefined,
   };
@@ -106,17 +113,6 @@ async function carryOut({ install, target, result, configText, settingsText }: P
   writeAtomically(result.from, settingsText);
   // hookrun is installed in the scope that the hooks came from, or moving them would switch them off.
   return { ...result, backup, install: await installOne(install) };
-}
-
-/** The agents that run the hooks in this agent's settings by themselves. */
-function runnersOf({ name }: Adapter, scope: InstallScope): string[] {
-  if (name !== "claude-code") return [name];
-  return scope === "project" ? [name, "copilot", "cursor"] : [name, "cursor"];
-}
-
-function isCopy({ event, action, matcher, if: rule }: Hook, { entry, ...hook }: { event: string; entry: JsonObject }) {
-  const identity = action.kind === "command" && [event, action.command, action.args, matcher, rule];
-  return sameJson(identity, [hook.event, entry.command, entry.args, entry.matcher, entry.if]);
 }
 
 function backUp(file: string): string {

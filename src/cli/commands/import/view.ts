@@ -12,6 +12,8 @@ export interface Imported {
   to: string;
   imported: { event: string; what: string; entry: JsonObject }[];
   left: { native: string; what: string; why: string }[];
+  /** What the user should know of the other agents that read the file. */
+  note?: string;
   backup?: string;
   install?: InstallResult;
 }
@@ -59,6 +61,7 @@ function notesOf({ name, title }: Adapter, all: Imported[], { move }: Options): 
       `Under hookrun they get Claude Code's tool names and keys. A script that tests ${title}'s own finds them in the payload's "raw".`,
     !move &&
       `${title} keeps running its own copies, so hosts leaves it out. \`hookrun install\` brings them to the others.`,
+    ...results.map(({ note }) => note),
     ...results.map(({ backup }) => backup && `The old settings are in ${shortPath(backup)}.`),
     ...results.map(({ install }) => install?.error),
     ...results.flatMap(({ install }) => install?.steps.map(({ problem, fix }) => `${problem} ${fix}`) ?? []),

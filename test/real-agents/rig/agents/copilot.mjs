@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { anthropic } from "../models/anthropic.mjs";
 
@@ -8,7 +9,13 @@ export const respond = anthropic({
   shellInput: (command) => ({ command, description: "Run a command" }),
 });
 
-export function launch({ baseUrl, bin, prompt }) {
+// The starting folder is trusted, unless config.json lists trusted folders: then that list decides, as for a user.
+function trustFlags(home) {
+  const config = join(home, ".copilot", "config.json");
+  return existsSync(config) && readFileSync(config, "utf8").includes("trustedFolders") ? [] : ["--trust-folder"];
+}
+
+export function launch({ home, baseUrl, bin, prompt }) {
   return {
     command: join(bin, "copilot"),
     args: [
@@ -16,7 +23,7 @@ export function launch({ baseUrl, bin, prompt }) {
       prompt,
       "--allow-all-tools",
       "--allow-all-paths",
-      "--trust-folder",
+      ...trustFlags(home),
       "--disable-client-telemetry",
       "--output-format",
       "json",

@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Adapter } from "../../../agents/adapter.js";
+import { isSameInstall } from "../../../agents/install/bridge.js";
+import { isChange, isInstalled, planInstall } from "../../../agents/install/changes.js";
+import type { Install, ManualStep } from "../../../agents/install/setup.js";
+import { setupOf } from "../../../agents/install/setups.js";
+import { foldersSearched, repositoryTop, startOf } from "../../../agents/install/start-folder.js";
+import { narrowedEntrySteps } from "../../../agents/install/steps.js";
+import { ancestry } from "../../../config/find/repository.js";
+import type { Config } from "../../../config/load.js";
+import { configHere, installLine, installOf, installsOf, scopesAt } from "../../installs.js";
+import { currentFolder, userStore } from "../../location.js";
+import { shortPath } from "../../terminal/style.js";
+import { keepingConnected } from "../install/run.js";
+import type { Finding } from "./finding.js";
+import { isOnPath } from "./hooks.js";
+
+/** The user's install, and the project-scope ones in this folder and above it, for an agent that is started here. */
+export async function installsAround(adapter: Adapter, config: Config): Promise<Install[]> {
+  const startDir = currentFolder();
+  const installs = installsOf(adapter, config);
+  for (const { path: projectDir } of ancestry(startDir)) {
+    const there = { ...config, projectDir };
+    if (projectDir === config.projectDir || !scopesAt(there).includes("project")) continue;
+    if (isReadablyInstalled(installOf(adapter, "project", there)))
+      installs.push(installOf(adapter, "project", { ...(await configHere(projectDir)), projectDir }));
+  }
+  return installs.map((install) => ({ ...install, startDir }));
+}
+
+/** A folder above the project may be someone else's, and what cannot be read there is no fault of this setup. */
+function isReadablyInstalled(install: Install): boolean {
+  try {
+    return isInstalled(install);
+  } catch {
+    return false;
+  }
+}
+
+/** Whether the agent finds this install from the folder in which it is started. */
+export const isFound = (install: Install): boolean =>
+  install.scope === "user" ||
+  foldersSearched(startOf(install), setupOf(install.adapter).projectSearch).includes(install.projectDir);
+
+export function notFoundFinding(install: Install): Finding {
+  const { adapter, projectDir } = install;
+  const forUser = `\`${installLine({ adapter, scope: "user" })}\`, which works in every folder.`;
+  return {
+    level: "error",
+    subject: adapter.name,
+    message: `No hook runs when ${adapter.title} is started in this folder: from here it does not read the project's entries in ${shortPath(projectDir)}.`,
+    fix: isFound({ ...install, startDir: projectDir })
+      ? `Start it in ${shortPath(projectDir)}, or run ${forUser}`
+      : `Run \`${installLine(install)}\` in ${shortPath(repositoryTop(projectDir))}, or ${forUser}`,
+  };
+}
+
+export async function checkInstall(install: Install): Promise<Finding[]> {
+  const { adapter } = install;
+  const setup = setupOf(adapter);
+  const outdated = planInstall(keepingConnected(install), userStore(true))
+    .filter(isChange)
+    .map(({ file, before, after }): Finding => {
+      const [level, problem] = isSameInstall(before, after)
+        ? (["warning", "differs from the bridge of this release"] as const)
+        : (["error", "is out of date: it lacks an event, or names another copy of hookrun or Node"] as const);
+      const where =
+        install.scope === "user" || install.projectDir === startOf(install)
+          ? ""
+          : ` in ${shortPath(install.projectDir)}`;
+      const fix = `Run \`${installLine(install)}\`${where}.`;
+      return { level, subject: adapter.name, message: `${shortPath(file)} ${problem}.`, fix };
+    });
+  const steps = [
+    ...(await missingProgramSteps(install)),
+    ...setup.files(install).flatMap(narrowedEntrySteps),
+    ...((await setup.steps?.(install)) ?? []),
+  ];
+  return [...outdated, ...steps.map((step) => findingOf(adapter, step))];
+}
+
+export const findingOf = ({ name }: Adapter, { problem, fix, prompted, doubtful }: ManualStep): Finding => ({
+  level: prompted || doubtful ? "warning" : "error",
+  subject: name,
+  message: problem,
+  fix,
+});
+
+/** A project's entries look for `node_modules` in the folder in which the agent runs them, and then on PATH. */
+async function missingProgramSteps(install: Install): Promise<ManualStep[]> {
+  const { scope, adapter, projectDir, env } = install;
+  const bin = join("node_modules", ".bin");
+  const hasOwn = (folder: string) => existsSync(join(folder, bin, "hookrun"));
+  const runsAtTop = setupOf(adapter).projectSearch === "repository-top" || adapter.name === "openclaw";
+  if (scope === "user" || hasOwn(runsAtTop ? projectDir : startOf(install))) return [];
+  // `npx hookrun doctor` has folders on its PATH that the agent will not have.
+  const folders = (env.PATH ?? "").split(delimiter).filter((folder) => !env.npm_execpath || !folder.endsWith(bin));
+  if (await isOnPath("hookrun", folders.join(delimiter))) return [];
+  const fix = hasOwn(projectDir)
+    ? `start ${adapter.title} in ${shortPath(projectDir)}`
+    : "add it to the project's dev dependencies";
+  return [{ problem: "The project's entries find no hookrun to start.", fix: `Put hookrun on PATH, or ${fix}.` }];
+}
