@@ -2,7 +2,15 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** What touches the parts of Node that differ between its versions: processes, streams, the network and the loader. */
-const SMOKE = ["handlers/*", "cli/fire/stdin", "cli/commands/exec", "engine/telemetry/*", "state/formats", "index"];
+const SMOKE = [
+  "handlers/*",
+  "cli/fire/stdin",
+  "cli/commands/exec",
+  "engine/telemetry/*",
+  "state/formats",
+  "index",
+  "config/plugins/typescript",
+];
 
 export default defineConfig({
   test: {

@@ -5,6 +5,14 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export const sameJson = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
+/** A JSON text that does not depend on the order of keys. It also takes maps and big integers. */
+export const canonicalJson = (data: unknown): string =>
+  JSON.stringify(data, (_key, value: unknown) => {
+    if (typeof value === "bigint") return `${value}n`;
+    if (value instanceof Map) return [...value];
+    return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  });
+
 /** A copy without the keys whose value is null or undefined. */
 export function withoutNullish<T extends object>(object: T): { [K in keyof T]?: NonNullable<T[K]> } {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value != null)) as never;

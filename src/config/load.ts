@@ -1,10 +1,11 @@
 import type { Hook, Settings } from "../protocol/hook.js";
 import type { Warning } from "../protocol/response.js";
-import { DISABLED, SWITCHED_OFF } from "../state/disabled.js";
+import { withSwitches } from "../state/disabled.js";
 import { userOf } from "../state/folders.js";
 import type { Store } from "../state/store.js";
 import type { ServerSpec } from "./compile/spec.js";
 import { discover, type ConfigLocation, type LayerSource } from "./find/discover.js";
+import { withDistinctDefinitions } from "./identity.js";
 import type { Plugin } from "./plugins/load.js";
 import type { ListHandlers } from "./plugins/manifest.js";
 import { formatProblem } from "./problem.js";
@@ -17,8 +18,8 @@ export interface Layer extends LayerSource, ConfigInForce {
   /** The layer's own hooks, followed by those of its plugins. */
   hooks: Hook[];
   plugins: Plugin[];
-  /** The files, other than its config, that trust in this layer binds. */
-  bound: string[];
+  /** The files, other than its config, that trust in this layer binds, each with its name in the record of trust. */
+  bound: ReadonlyMap<string, string>;
 }
 
 /** Everything that is configured for one `ConfigLocation`. */
@@ -45,6 +46,8 @@ export interface LoadOptions extends ConfigLocation, TrustOptions {
   workspaceOnly?: boolean;
   /** Runs a JavaScript plugin to find out its hooks. Without it, no plugin's code runs. */
   listHandlers?: ListHandlers;
+  /** Gives the hooks of `configFile` these folders, as if it were an installed plugin. */
+  asPlugin?: HookOrigin["plugin"];
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -77,7 +80,7 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
     const { record, version } = inForce;
     if (record && version && !record.searched?.includes(version.compiled.digest)) {
       const { pinNewScripts } = await import("./trust/pin-new-scripts.js");
-      const approved = { record, digest: version.compiled.digest, hooks: layer.hooks };
+      const approved = { record, digest: version.compiled.digest, hooks: layer.hooks, bound: layer.bound };
       ({ layer, origin } = await load(await pinNewScripts(source, approved, store)));
     }
     if (inForce.trust !== "untrusted") servers = origin.servers;
@@ -114,24 +117,31 @@ async function loadLayer(
 ): Promise<{ layer: Layer; origin: HookOrigin }> {
   const { version, record, settings } = source;
   const { compiled, file = "" } = version ?? {};
-  const bound = new Set<string>();
+  const bound = new Map<string, string>();
   const home = userOf(options.env).home;
-  const origin = withServers(compiled?.servers ?? [], { source, file, settings, home, record, bound, servers });
+  const origin = withServers(compiled?.servers ?? [], {
+    source,
+    file,
+    settings,
+    home,
+    record,
+    bound,
+    servers,
+    plugin: options.asPlugin,
+  });
   const layerOff = whyOff(source, settings);
   const plugins = compiled?.plugins.length
     ? await (
         await import("./plugins/load.js")
       ).loadPlugins(compiled.plugins, { origin, store, off: layerOff, listHandlers: options.listHandlers })
     : [];
-  const disabled = store.read(DISABLED, source.identity)?.ids ?? [];
   const hooks = [{ specs: compiled?.hooks ?? [], origin }, ...plugins].flatMap(({ specs, origin }) =>
-    specs.map((spec) => {
+    withDistinctDefinitions(specs).map((spec) => {
       const id = nameHook(spec.id, source.identity + spec.signature);
-      const off = layerOff ?? spec.off ?? (disabled.includes(id) ? SWITCHED_OFF : undefined);
-      return resolveHook({ ...spec, id, off }, origin);
+      return resolveHook({ ...spec, id, off: layerOff ?? spec.off }, origin);
     }),
   );
-  return { layer: { ...source, hooks, plugins, bound: [...bound] }, origin };
+  return { layer: { ...source, hooks: withSwitches(hooks, source.identity, store), plugins, bound }, origin };
 }
 
 /**

@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { fingerprint } from "../base/fingerprint.js";
 import type { Action, Hook, Script, Settings } from "../protocol/hook.js";
 import { expandArguments } from "../shell/expand-arguments.js";
 import type { HookSpec, ServerSpec } from "./compile/spec.js";
 import type { LayerSource } from "./find/discover.js";
 import { ancestry } from "./find/repository.js";
+import { keysOf } from "./identity.js";
 import type { TrustRecord } from "./trust/record.js";
 
 /** What a layer adds to its specs. */
@@ -14,19 +14,19 @@ export interface HookOrigin {
   settings: Settings;
   home: string;
   record?: TrustRecord;
-  /** Collects the files that trust binds. */
-  bound: Set<string>;
+  /** Collects the files that trust binds, each with its name in the record of trust. */
+  bound: Map<string, string>;
   /** The MCP servers that its hooks may call, resolved, nearest first. */
   servers: readonly ServerSpec[];
   /**
    * The folders of the plugin that the specs come from. `elsewhere` means that the plugin is the user's own, outside
-   * the workspace, so trust does not bind it.
+   * the workspace, so trust does not bind it. `borrowed` means that it is the main checkout's, used in a worktree.
    */
-  plugin?: { root: string; data: string; elsewhere: boolean };
+  plugin?: { root: string; data: string; elsewhere?: boolean; borrowed?: boolean };
 }
 
 /** Completes a spec: absolute paths, inherited defaults, its MCP server, and the approved digests of its scripts. */
-export function resolveHook({ signature, ...spec }: HookSpec, origin: HookOrigin): Hook {
+export function resolveHook({ signature, definition, ...spec }: HookSpec, origin: HookOrigin): Hook {
   const { source, file, settings } = origin;
   const expand = expanderOf(origin);
   const cwd = spec.cwd === undefined ? source.root : resolve(source.root, expand(spec.cwd));
@@ -36,9 +36,7 @@ export function resolveHook({ signature, ...spec }: HookSpec, origin: HookOrigin
       : { action: expandAction(spec.action, expand) };
   return {
     ...spec,
-    key: fingerprint(
-      source.identity + signature + spec.event + (action.kind === "mcp" ? JSON.stringify(action.via) : ""),
-    ),
+    ...keysOf(source.identity, { definition, signature, event: spec.event }, action),
     scope: source.scope,
     file,
     root: source.root,
@@ -134,7 +132,8 @@ export const isElsewhere = (written: string, path: string, { source }: HookOrigi
 export function bindToTrust(script: Script, { source, record, bound, plugin }: HookOrigin): Script {
   if (!source.needsTrust) return script;
   if (plugin?.elsewhere && !script.path.startsWith(source.root + sep)) return script;
-  bound.add(script.path);
-  const name = relative(source.root, script.path);
+  const isInMainCheckout = plugin?.borrowed && !script.path.startsWith(source.root + sep);
+  const name = relative(isInMainCheckout ? source.identity : source.root, script.path);
+  bound.set(script.path, name);
   return { ...script, approved: record && (Object.hasOwn(record.scripts, name) ? record.scripts[name] : []) };
 }

@@ -1,6 +1,8 @@
 import { basename, isAbsolute, normalize } from "node:path";
+import type { Env } from "../base/env.js";
 import type { ConfigLocation } from "../config/find/discover.js";
 import { loadConfig, type Layer } from "../config/load.js";
+import { typeScriptProblemsOf } from "../config/plugins/typescript.js";
 import type { FileProblem, Problem } from "../config/problem.js";
 import { defectOf } from "../handlers/process/diagnose.js";
 import { stateFolder } from "../state/folders.js";
@@ -14,10 +16,10 @@ export type { FileProblem };
  */
 export async function validate(location: ConfigLocation): Promise<{ layers: Layer[]; problems: FileProblem[] }> {
   const { layers } = await loadConfig({ ...location, trust: true }, new Store(stateFolder(location.env), true));
-  return { layers, problems: layers.flatMap(problemsOf) };
+  return { layers, problems: layers.flatMap((layer) => problemsOf(layer, location.env)) };
 }
 
-function problemsOf(layer: Layer): FileProblem[] {
+function problemsOf(layer: Layer, env: Env): FileProblem[] {
   const [file, ...shadowed] = layer.files;
   if (file === undefined) return [];
   const own = layer.unreadable
@@ -25,7 +27,7 @@ function problemsOf(layer: Layer): FileProblem[] {
     : [...(layer.version?.compiled.problems ?? []), ...hookProblems(layer)];
   return [
     ...own.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).map((problem) => ({ file, ...problem })),
-    ...layer.plugins.flatMap(({ problems }) => problems),
+    ...layer.plugins.flatMap((plugin) => [...plugin.problems, ...typeScriptProblemsOf(plugin, env)]),
     ...shadowed.map((other): FileProblem => ({
       file: other,
       severity: "error",

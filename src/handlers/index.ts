@@ -20,6 +20,7 @@ export async function handle(attempt: Attempt): Promise<AttemptResult> {
     case "module":
       return (await import("./module/index.js")).runModule(action, attempt);
     case "invalid":
+      if (action.cannotStart) return { failure: { code: "launch", cause: `could not start: ${action.problem}` } };
       return { failure: { code: "invalid-hook", cause: "has an error in its config", detail: action.problem } };
   }
 }

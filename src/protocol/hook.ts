@@ -36,6 +36,8 @@ export interface Module {
 export interface Registration {
   event: string;
   options: JsonObject;
+  /** A fingerprint of the handler's text. Absent where the registration is only presumed. */
+  code?: string;
 }
 
 export type GuardName = NonNullable<HookConfig["guard"]>;
@@ -51,8 +53,11 @@ export type Action =
   | { kind: "mcp"; server: string; tool: string; arguments: JsonObject; via?: McpServer }
   /** `index` counts the module's handlers of the hook's event. `failure` is why the module does not load. */
   | ({ kind: "module"; index: number; failure?: Failure } & Module)
-  /** A critical hook with an error in its config: it fails, so that the guard is not lost. */
-  | { kind: "invalid"; problem: string };
+  /**
+   * A critical hook with an error in its config: it fails, so that the guard is not lost. With `cannotStart`, the
+   * config is sound, and `problem` is what the hook lacks.
+   */
+  | { kind: "invalid"; problem: string; cannotStart?: boolean };
 
 /** A file that a hook runs. `runner` is what reads it: the system (by its first line), a shell, or another program. */
 export interface Script {
@@ -81,14 +86,20 @@ export interface Settings {
 export interface Hook {
   /** Unique among the layers of a call. */
   readonly id: string;
-  /** Names the hook in stored state: unique among all workspaces, and new when its action changes. */
+  /** Names the hook in stored state: unique among all workspaces, and new after an edit but not after a move. */
   readonly key: string;
+  /** The key under which the first release stored its state. It depends on the hook's place, so it is only read. */
+  readonly formerKey: string;
+  /** What outlasts an edit of its entry: the id that was written, else a fingerprint of what it runs. */
+  readonly stableName: string;
   /** The canonical name of its event. */
   readonly event: string;
   readonly scope: Scope;
   readonly file: string;
   /** The name of the plugin that it comes from. */
   readonly plugin?: string;
+  /** What its plugin holds besides `scripts`: the plugin's own folder, and the JSON files that its module imports. */
+  readonly pluginFiles?: readonly string[];
   /** Why it is switched off, if it is. */
   readonly off?: string;
   readonly action: Action;

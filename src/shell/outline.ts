@@ -43,3 +43,25 @@ export function leadingWords(text: string): string[] {
   visit(parse(text));
   return words;
 }
+
+/**
+ * The words of each command, in the order in which they are written. A file given by `<` counts as a word. Commands
+ * within double quotes or backticks are left out.
+ */
+export function writtenCommands(text: string): string[][] {
+  const commands: string[][] = [];
+  const visit = (node: SyntaxNode): void => {
+    if (node.type === "DoubleQuoted" || (node.type === "CommandExpansion" && node.text.startsWith("`"))) return;
+    if (node.type === "Command" && node.name) {
+      const words = [node.name.value];
+      forEachChild(node, (child) => {
+        if (child.type === "Word" && child !== node.name) words.push(child.value);
+        if (child.type === "Redirect" && child.operator === "<" && child.target) words.push(child.target.value);
+      });
+      commands.push(words);
+    }
+    forEachChild(node, visit);
+  };
+  visit(parse(text));
+  return commands;
+}

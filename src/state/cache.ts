@@ -1,8 +1,15 @@
 import type { Answer } from "../protocol/answer.js";
 import type { Format } from "./store.js";
 
-/** Cached answers, by hook, workspace and cache key. They carry context, never a decision or an override. */
-export const CACHE: Format<{ answer: Answer; at: number }> = { area: "cache", version: 1, required: ["answer", "at"] };
+/**
+ * Cached answers, by hook, workspace and cache key. They carry context, never a decision or an override. `madeBy` is
+ * the version of the hook that gave the answer, which the first release did not store.
+ */
+export const CACHE: Format<{ answer: Answer; at: number; madeBy?: string }> = {
+  area: "cache",
+  version: 1,
+  required: ["answer", "at"],
+};
 
 /** A hook's timeouts in a row, by hook key. Any other outcome removes the record. */
 export const TIMEOUTS: Format<{ count: number; lastAt: number }> = { area: "timeouts", version: 1 };

@@ -1,6 +1,65 @@
-import type { Format } from "./store.js";
+import type { Hook } from "../protocol/hook.js";
+import type { Format, Store } from "./store.js";
 
-/** The ids of the hooks that `hookrun disable` has switched off, by the identity of their layer. */
-export const DISABLED: Format<{ ids: string[] }> = { area: "disabled", version: 1, required: ["ids"] };
+/** One hook that is switched off. `namesakes` are the keys of the other hooks that had its `stableName` at the time. */
+interface Switch extends Pick<Hook, "id" | "key" | "stableName"> {
+  namesakes: string[];
+}
+
+/** `ids` is all that the first release wrote, and all that it reads. */
+interface Switches {
+  ids: string[];
+  hooks?: Switch[];
+}
+
+/** The hooks that `hookrun disable` has switched off, by the identity of their layer. */
+export const DISABLED: Format<Switches> = { area: "disabled", version: 1, required: ["ids"] };
 
 export const SWITCHED_OFF = "switched off by `hookrun disable`";
+
+/** The hooks of a layer, with those that the user has switched off marked so. */
+export function withSwitches(hooks: Hook[], layer: string, store: Store): Hook[] {
+  const stored = store.read(DISABLED, layer);
+  if (!stored) return hooks;
+  const { hooks: switches } = tiedToHooks(stored, hooks);
+  if (switches.length > (stored.hooks?.length ?? 0))
+    store.update(DISABLED, layer, (record) => tiedToHooks(record, hooks));
+  const off = new Set(switches.flatMap((each) => hooksOf(each, hooks)));
+  return hooks.map((hook) => (off.has(hook) && !hook.off ? { ...hook, off: SWITCHED_OFF } : hook));
+}
+
+/** Switches the hook that now has this id, among all the `hooks` of its layer. Returns whether that could be stored. */
+export function setSwitch(id: string, off: boolean, hooks: readonly Hook[], layer: string, store: Store): boolean {
+  return store.update(DISABLED, layer, (record) => {
+    const { ids, hooks: before } = tiedToHooks(record, hooks);
+    const kept = before.filter((each) => !hooksOf(each, hooks).some((hook) => hook.id === id));
+    const after = [...kept, ...(off ? switchesFor(id, hooks) : [])];
+    const untied = ids.filter((other) => !before.some((each) => each.id === other));
+    return { ids: [...new Set([...untied, ...after.map((each) => each.id)])], hooks: after };
+  });
+}
+
+/** The hook that was switched off or, once its entry has been edited, what has become of it. */
+function hooksOf({ id, key, stableName, namesakes }: Switch, hooks: readonly Hook[]): Hook[] {
+  const same = hooks.find((hook) => hook.key === key);
+  if (same) return [same];
+  const edited = hooks.filter((hook) => hook.stableName === stableName && !namesakes.includes(hook.key));
+  return new Set(edited.map((hook) => hook.id)).size > 1 ? edited.filter((hook) => hook.id === id) : edited;
+}
+
+/** Ties each id that the first release stored to the hook that has it now, before it can pass to another. */
+function tiedToHooks(record: Switches | undefined, hooks: readonly Hook[]): Required<Switches> {
+  const { ids = [], hooks: tied = [] } = record ?? {};
+  const untied = ids.filter((id) => !tied.some((each) => each.id === id));
+  return { ids, hooks: [...tied, ...untied.flatMap((id) => switchesFor(id, hooks))] };
+}
+
+const switchesFor = (id: string, hooks: readonly Hook[]): Switch[] =>
+  hooks
+    .filter((hook) => hook.id === id)
+    .map(({ key, stableName }) => ({
+      id,
+      key,
+      stableName,
+      namesakes: hooks.filter((other) => other.stableName === stableName && other.id !== id).map((other) => other.key),
+    }));

@@ -3,7 +3,7 @@ import { escapeLine } from "../../base/text.js";
 import { loadConfig, type Layer } from "../../config/load.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { isCritical, type Hook } from "../../protocol/hook.js";
-import { DISABLED } from "../../state/disabled.js";
+import { setSwitch } from "../../state/disabled.js";
 import { examples } from "../help.js";
 import { currentLocation, userStore } from "../location.js";
 import { confirm } from "../terminal/confirm.js";
@@ -44,10 +44,7 @@ async function run(ids: string[], disable: boolean, options: Options): Promise<v
   }
   const store = userStore();
   for (const { id, layer } of before) {
-    const kept = store.update(DISABLED, layer.identity, (record) => ({
-      ids: [...(record?.ids ?? []).filter((other) => other !== id), ...(disable ? [id] : [])],
-    }));
-    if (!kept)
+    if (!setSwitch(id, disable, layer.hooks, layer.identity, store))
       throw new HookrunError("config", `${store.folder} cannot be written (${[...store.problems].join("; ")}).`);
   }
 

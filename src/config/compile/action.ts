@@ -6,8 +6,9 @@ import { keysOfInputPayload } from "../../generated/validate-payload.js";
 import type { EventSpec, OverrideKey } from "../../protocol/events.js";
 import { readAnswer } from "../../protocol/read-answer.js";
 import { meantKey, type Checker } from "./checker.js";
+import { commandName } from "./command-name.js";
 import { guardAction } from "./guard.js";
-import { checkedScriptsOf, commandName } from "./scripts.js";
+import { checkedScriptsOf } from "./scripts.js";
 import { compileEndpoint } from "./servers.js";
 import type { HookSpec } from "./spec.js";
 
@@ -105,9 +106,7 @@ export function defaultId(given: JsonObject): string {
   if (typeof given.guard === "string") return asId(given.guard);
   if (isObject(given.mcp) && typeof given.mcp.tool === "string") return asId(given.mcp.tool);
   if (typeof given.command !== "string") return ACTION_KEYS.find((key) => key in given) ?? "hook";
-  const name = basename(
-    commandName({ command: given.command, args: Array.isArray(given.args) ? given.args.map(String) : undefined }),
-  );
+  const name = basename(commandName(given.command, Array.isArray(given.args) ? given.args.map(String) : undefined));
   return asId(basename(name, extname(name)));
 }
 

@@ -4,6 +4,7 @@ import type { HookConfig } from "../../generated/config.js";
 import { isHookConfig, keysOfHookConfig } from "../../generated/validate-config.js";
 import { isCacheable, type EventSpec } from "../../protocol/events.js";
 import type { Action } from "../../protocol/hook.js";
+import { identityOfEntry } from "../identity.js";
 import type { Path, Report } from "../problem.js";
 import { compileAction, defaultId, refuseForeignType } from "./action.js";
 import { asTexts, Checker, isOn, meantKey } from "./checker.js";
@@ -50,6 +51,7 @@ export async function compileHook(
   const spec: HookSpec = {
     id,
     signature: fingerprint(JSON.stringify([path, given])),
+    ...identityOfEntry(given),
     event: event.name,
     off: valid.enabled === undefined || isOn(valid.enabled) ? undefined : "enabled is false",
     ...(action ? { action, scripts: [] } : compileAction(valid, given, event, check)),

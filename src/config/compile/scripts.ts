@@ -1,6 +1,5 @@
 import { PastLimit } from "../../protocol/errors.js";
 import type { Script } from "../../protocol/hook.js";
-import { leadingWords } from "../../shell/outline.js";
 import { read } from "../../shell/read.js";
 import { shown, unknown } from "../../shell/word.js";
 import type { Checker } from "./checker.js";
@@ -39,17 +38,5 @@ export function checkedScriptsOf(command: Command, env: Record<string, unknown> 
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     return check.error("command", `command ${error.message}. Move it into a script.`) ?? [];
-  }
-}
-
-/** The first script of a command, else its first program. One that is too large to follow has no name. */
-export function commandName(command: Command): string {
-  try {
-    const [script] = scriptsOf(command);
-    const programs = command.args ? [command.command] : leadingWords(command.command);
-    return script?.path ?? programs.find((program) => program !== "cd") ?? "";
-  } catch (error) {
-    if (error instanceof PastLimit) return "";
-    throw error;
   }
 }

@@ -1,12 +1,14 @@
 import type { JsonObject } from "../../base/json.js";
 import type { Hook, McpServer, Script, Settings } from "../../protocol/hook.js";
+import type { EntryIdentity } from "../identity.js";
 import type { Problem } from "../problem.js";
 
-type FromLayer = "key" | "scope" | "file" | "root" | "filesRoot" | "settings";
+type FromLayer = "key" | "formerKey" | "scope" | "file" | "root" | "filesRoot" | "settings";
 type Defaulted = "cwd" | "timeoutMs" | "cacheTtlMs";
 
 /** A hook as far as its file alone can tell. Paths may be relative, and may hold `${VARIABLES}`. */
-export interface HookSpec extends Omit<Hook, FromLayer | Defaulted | "scripts">, Partial<Pick<Hook, Defaulted>> {
+export interface HookSpec
+  extends Omit<Hook, FromLayer | Defaulted | "scripts">, Partial<Pick<Hook, Defaulted>>, EntryIdentity {
   scripts: Script[];
   /** The same for the specs that one entry gives for several events, and different for any other. */
   signature: string;

@@ -5,6 +5,7 @@ import { readEventName } from "../compile/events.js";
 import { compileHook } from "../compile/hook.js";
 import { compile } from "../compile/index.js";
 import type { EventOptions, HookSpec, ServerSpec } from "../compile/spec.js";
+import { identityInPlugin, identityOfEntry } from "../identity.js";
 import type { FileProblem, Report } from "../problem.js";
 
 /** All that a plugin's hooks are made from. */
@@ -41,7 +42,7 @@ export async function compilePlugin(input: PluginInput): Promise<CompiledPlugin 
 
   const specs: HookSpec[] = [];
   const counts = new Map<string, number>();
-  for (const { event: written, options } of isSure ? given : [...given, ...guards]) {
+  for (const { event: written, options, code } of isSure ? given : [...given, ...guards]) {
     const { event, eventError } = readEventName(written);
     const index = counts.get(eventKey(written)) ?? 0;
     counts.set(eventKey(written), index + 1);
@@ -53,8 +54,13 @@ export async function compilePlugin(input: PluginInput): Promise<CompiledPlugin 
       { config: { ...options, id }, path: [], event, eventError, action, eventOptions },
       report,
     );
+    // A handler without an id is known by its text, as a command is.
+    const identity = identityInPlugin(
+      name,
+      identityOfEntry({ id, ...options, code: options.id === undefined ? code : undefined }),
+    );
     // The first handler of each event shares the plugin's name, as the events of a sink share one id.
-    specs.push(...compiled.map((spec) => ({ ...spec, signature: `${id} ${index}` })));
+    specs.push(...compiled.map((spec) => ({ ...spec, ...identity, signature: `${id} ${index}` })));
   }
   return { specs, servers: [], settings: {}, problems };
 }
@@ -74,6 +80,7 @@ async function compileConfigs({
     plugin.specs.push(
       ...compiled.hooks.map((spec) => ({
         ...spec,
+        ...identityInPlugin(name, spec),
         id: `${name}/${spec.id}`,
         signature: `${name} ${index} ${spec.signature}`,
       })),

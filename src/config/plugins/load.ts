@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import type { Env } from "../../base/env.js";
 import { fingerprint } from "../../base/fingerprint.js";
 import { sameJson } from "../../base/json.js";
 import { eventKey } from "../../protocol/events.js";
@@ -12,7 +13,8 @@ import { bindToTrust, expanderOf, folderVariablesOf, isElsewhere, withServers, t
 import { LastAccepted, loadVersionInForce, type AcceptedFormat } from "../trust/versions.js";
 import type { CompiledPlugin, PluginInput } from "./compile.js";
 import { manifestOf, type ListHandlers, type Manifest } from "./manifest.js";
-import { takeSnapshot, type PluginSnapshot } from "./snapshot.js";
+import { findPlugin, type PluginPlace } from "./place.js";
+import type { PluginSnapshot } from "./snapshot.js";
 
 export interface Plugin {
   name: string;
@@ -20,6 +22,8 @@ export interface Plugin {
   origin: HookOrigin;
   /** What approving the plugin's layer records about it, besides its scripts. Absent if trust does not bind it. */
   binding?: { path: string; snapshot: PluginSnapshot };
+  /** For a module that is on: its file, followed by those that it imports, and the variables of its entry. */
+  module?: { files: string[]; env: Env };
   /** It is a module that may be run, and whose hooks are not known until it has been. */
   needsLoading: boolean;
   problems: FileProblem[];
@@ -49,7 +53,7 @@ export const loadPlugins = (entries: readonly PluginSpec[], layer: PluginLayer):
 
 /** Finds the version of one plugin that is in force, and makes hooks of it. */
 class PluginLoader {
-  private readonly path: string;
+  private readonly place: PluginPlace;
   private readonly elsewhere: boolean;
   private readonly off: string | undefined;
   private readonly accepted;
@@ -61,22 +65,23 @@ class PluginLoader {
     private readonly layer: PluginLayer,
   ) {
     const { origin, store } = layer;
-    this.path = resolve(dirname(origin.file), expanderOf(origin)(entry.path));
-    this.elsewhere = isElsewhere(entry.path, this.path, origin);
+    const path = resolve(dirname(origin.file), expanderOf(origin)(entry.path));
+    this.elsewhere = isElsewhere(entry.path, path, origin);
+    this.place = findPlugin(path, origin.source, this.elsewhere);
     this.off = layer.off ?? entry.off;
-    this.accepted = new LastAccepted(store, ACCEPTED, `${entry.name} ${this.path}`);
+    this.accepted = new LastAccepted(store, ACCEPTED, `${entry.name} ${this.place.path}`);
   }
 
   async load(): Promise<Plugin> {
     const { source, record, file } = this.layer.origin;
-    const onDisk = takeSnapshot(this.path);
-    const path = relative(source.root, this.path);
+    const { onDisk, borrowed } = this.place;
+    const path = relative(borrowed ? source.identity : source.root, this.place.path);
     const isBound = source.needsTrust && !this.elsewhere && !this.off;
     const approved = isBound && record ? (record.plugins ?? []).filter((known) => known.path === path) : undefined;
     const isApproved = (snapshot: PluginSnapshot) =>
       approved?.some((known) => sameJson(known.snapshot, snapshot)) ?? true;
 
-    const current = "problem" in onDisk ? undefined : onDisk;
+    const current = "problem" in onDisk ? undefined : onDisk.snapshot;
     if ("problem" in onDisk)
       this.problems.push({
         file,
@@ -84,7 +89,7 @@ class PluginLoader {
         severity: "error",
         message: `plugin "${this.entry.name}": ${onDisk.problem}`,
       });
-    else if (!isApproved(onDisk)) this.noteUnapproved();
+    else if (!isApproved(onDisk.snapshot)) this.noteUnapproved();
     let plugin = await loadVersionInForce(
       {
         onDisk: current,
@@ -121,6 +126,7 @@ class PluginLoader {
     const manifest = await manifestOf({
       module,
       scripts,
+      data: this.data,
       outline: snapshot.outline,
       variables: this.entry.env,
       cwd: origin.source.root,
@@ -128,10 +134,10 @@ class PluginLoader {
       timeoutMs: Math.max(MIN_LOAD_MS, ...(timeouts.length > 0 ? timeouts : [origin.settings.defaultTimeoutMs])),
       settings: origin.settings,
       store: this.layer.store,
-      listHandlers: this.off ? undefined : this.layer.listHandlers,
+      listHandlers: this.off || this.place.install ? undefined : this.layer.listHandlers,
     });
     const { registered, state, failure } = manifest;
-    if (state === "unapproved") this.noteUnapproved();
+    if (state === "unapproved" && !this.place.install) this.noteUnapproved();
     if (failure) {
       const message = [`The plugin "${name}" ${failure.cause}.`, failure.detail].filter(Boolean).join(" ");
       this.notices.push({ code: failure.code, hook: name, message });
@@ -167,15 +173,24 @@ class PluginLoader {
     const { name, env, eventOptions } = this.entry;
     const origin = withServers(compiled.servers, { ...outer, settings: { ...outer.settings, ...compiled.settings } });
     const off = this.off ?? (origin.settings.enabled ? undefined : "its plugin has enabled: false");
-    const specs = compiled.specs.map((spec) => ({
+    const { path, install } = this.place;
+    const pluginFiles = origin.plugin?.root === path ? [path, ...this.data] : this.data;
+    const specs = compiled.specs.map((spec): HookSpec => ({
       ...spec,
       plugin: name,
+      pluginFiles,
       off: off ?? spec.off,
       env: { ...spec.env, ...env },
       ...(spec.action.kind === "module" && {
         action: { ...spec.action, failure: module?.failure },
         scripts: module?.scripts,
       }),
+      // Its files are not gone by an edit that trust could approve, so the failure says how to get them.
+      ...(install &&
+        (spec.scripts.length > 0 || ["module", "invalid"].includes(spec.action.kind)) && {
+          action: { kind: "invalid", problem: `its plugin is not installed (run ${install})`, cannotStart: true },
+          scripts: [],
+        }),
     }));
     const isComplete = this.problems.length === 0 && (!module || module.state === "known");
     const unused = eventOptions.filter(
@@ -193,13 +208,14 @@ class PluginLoader {
       name,
       specs,
       origin,
-      needsLoading: !off && module?.state === "not-loaded",
+      module: module && !off ? { files: module.scripts.map((script) => script.path), env } : undefined,
+      needsLoading: !off && !install && module?.state === "not-loaded",
       problems: off ? [] : [...this.problems, ...compiled.problems, ...problems],
       notices: off ? [] : this.notices,
     };
   }
 
-  private originOf(root: string, file = this.path): HookOrigin {
+  private originOf(root: string, file = this.place.path): HookOrigin {
     const { origin, store } = this.layer;
     const { name } = this.entry;
     const data = join(
@@ -207,8 +223,8 @@ class PluginLoader {
       `${name.replaceAll("/", "-")}-${fingerprint(origin.source.identity)}`,
     );
     if (!this.off && !existsSync(data)) store.change(() => mkdirSync(data, { recursive: true, mode: 0o700 }));
-    const plugin = { root: this.absolute(root), data, elsewhere: this.elsewhere };
-    return { ...origin, file, plugin, bound: this.off ? new Set() : origin.bound };
+    const plugin = { root: this.absolute(root), data, elsewhere: this.elsewhere, borrowed: this.place.borrowed };
+    return { ...origin, file, plugin, bound: this.off ? new Map<string, string>() : origin.bound };
   }
 
   private noteUnapproved(): void {
@@ -217,7 +233,11 @@ class PluginLoader {
     if (this.notices.length === 0) this.notices.push({ code: "unapproved", message });
   }
 
+  private get data(): string[] {
+    return "data" in this.place.onDisk ? this.place.onDisk.data : [];
+  }
+
   private absolute(file: string): string {
-    return resolve(dirname(this.path), file);
+    return resolve(dirname(this.place.path), file);
   }
 }

@@ -45,6 +45,8 @@ export interface Manifest {
 
 interface ManifestRequest extends ModuleToLoad {
   scripts: readonly Script[];
+  /** The JSON files that it imports. */
+  data: readonly string[];
   outline: PresumedHandlers;
   /** The `env` of the plugin's entry. Like its `config`, it may change what the module registers. */
   variables: Env;
@@ -55,6 +57,7 @@ interface ManifestRequest extends ModuleToLoad {
 /** The handlers of a module. It is run only if `listHandlers` is given and each of its files is approved. */
 export async function manifestOf({
   scripts,
+  data,
   outline,
   variables,
   store,
@@ -64,7 +67,8 @@ export async function manifestOf({
   const key = `${toLoad.module.plugin} ${toLoad.module.file}`;
   const kept = store.read(MANIFESTS, key);
   const digests = await Promise.all(scripts.map(({ path }) => digestOf(store, path)));
-  const stamp = JSON.stringify([digests, toLoad.module.config, variables]);
+  const dataDigests = await Promise.all(data.map((path) => digestOf(store, path)));
+  const stamp = JSON.stringify([digests, dataDigests, toLoad.module.config, variables]);
   const presumed = (state: Manifest["state"], failure?: Failure): Manifest => ({
     registered: withOutline(kept?.registered ?? [], outline),
     state,

@@ -14,8 +14,9 @@ const CRITICAL = /\bcritical["']?\s*:\s*(?!\s|["']?false)|\bfallback["']?\s*:\s*
 /** What `require` tries after a path. */
 const ENDINGS = ["", ".js", ".json", "/index.js"];
 
-/** Reads a module, and all that it imports by a relative path, as text. None of it runs. */
-export function readModule(entry: string): { files: string[]; outline: PresumedHandlers } {
+/** Reads a module, and all that it imports by a relative path, as text. None of it runs. `data` are the JSON files. */
+export function readModule(entry: string): { files: string[]; data: string[]; outline: PresumedHandlers } {
+  const data = new Set<string>();
   const files = new Set([entry]);
   const texts: string[] = [];
   for (const file of files) {
@@ -23,12 +24,12 @@ export function readModule(entry: string): { files: string[]; outline: PresumedH
     texts.push(text);
     for (const [, written = ""] of text.matchAll(RELATIVE_IMPORT)) {
       const path = resolve(dirname(realpathSync.native(file)), written);
-      // A missing file is listed too, so that it cannot be added unnoticed. JSON files are data, and are left out.
+      // A missing file is listed too, so that it cannot be added unnoticed.
       const found = ENDINGS.map((ending) => path + ending).find((name) => existsSync(name) && statSync(name).isFile());
-      if (!found?.endsWith(".json")) files.add(found ?? path);
+      (found?.endsWith(".json") ? data : files).add(found ?? path);
     }
   }
-  return { files: [...files], outline: presumedHandlersOf(texts.join("\n")) };
+  return { files: [...files], data: [...data], outline: presumedHandlersOf(texts.join("\n")) };
 }
 
 /**

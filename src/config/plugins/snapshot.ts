@@ -24,8 +24,11 @@ const CLAUDE_HOOKS = "hooks/hooks.json";
 const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 const EXTENSIONS = [".mjs", ".js", ".cjs", ".mts", ".ts"];
 
+/** `data` are the JSON files that its module imports. Trust does not bind them, so they are no part of the snapshot. */
+export type PluginOnDisk = { snapshot: PluginSnapshot; data: string[] } | { problem: string };
+
 /** The plugin at a path as it is on disk, or why there is none. */
-export function takeSnapshot(path: string): PluginSnapshot | { problem: string } {
+export function takeSnapshot(path: string): PluginOnDisk {
   const from = (file: string) => relative(dirname(path), file);
   const isFolder = existsSync(path) && statSync(path).isDirectory();
   const configOf = (names: string[]) =>
@@ -46,7 +49,7 @@ export function takeSnapshot(path: string): PluginSnapshot | { problem: string }
       if ("problem" in read) return { problem: `${file} ${read.problem}` };
       texts.push({ file: from(file), text: read.text });
     }
-    return { root: isFolder ? basename(path) : ".", configs: texts };
+    return { snapshot: { root: isFolder ? basename(path) : ".", configs: texts }, data: [] };
   }
 
   const inFolder = isFolder ? [mainOf(path), ...EXTENSIONS.map((extension) => `index${extension}`)] : [];
@@ -60,13 +63,21 @@ export function takeSnapshot(path: string): PluginSnapshot | { problem: string }
         : `${path} does not exist. Restore it, or correct its path, which starts at the folder of the config.`,
     };
   }
-  const { files, outline } = readModule(module);
-  return {
+  const { files, data, outline } = readModule(module);
+  const snapshot = {
     root: dirname(module) === dirname(path) ? "." : basename(path),
     module: from(module),
     files: files.map(from),
     outline,
   };
+  return { snapshot, data };
+}
+
+/** The folder that a plugin's entry would name to get this config file. */
+export function pluginFolderOf(config: string): string {
+  const folder = dirname(config);
+  const isNested = [...CONFIGS, CLAUDE_HOOKS, CLAUDE_MANIFEST].includes(`${basename(folder)}/${basename(config)}`);
+  return isNested ? dirname(folder) : folder;
 }
 
 /** The usual hooks file, those that the manifest names, and the manifest, which may hold hooks itself. */

@@ -16,7 +16,7 @@ export interface Approval {
 /** Takes the digests before the user is asked, so that what is approved is what was shown. */
 export async function prepareApproval(store: Store, layer: Layer): Promise<Approval> {
   const scripts = new Map<string, string>();
-  for (const path of layer.bound) scripts.set(relative(layer.root, path), await digestOf(store, path));
+  for (const [path, name] of layer.bound) scripts.set(name, await digestOf(store, path));
   return { layer, scripts };
 }
 

@@ -11,14 +11,14 @@ import { TRUST, type TrustRecord } from "./record.js";
  */
 export async function pinNewScripts(
   { identity, root }: LayerSource,
-  approved: { record: TrustRecord; digest: string; hooks: readonly Hook[] },
+  approved: { record: TrustRecord; digest: string; hooks: readonly Hook[]; bound: ReadonlyMap<string, string> },
   store: Store,
 ): Promise<TrustRecord> {
   const pinned: TrustRecord["scripts"] = {};
   // A module's files are found by its imports, and a new one there is a change.
   for (const { scripts } of approved.hooks.filter(({ action }) => action.kind !== "module")) {
     for (const { path } of scripts.filter((script) => script.approved?.length === 0))
-      pinned[relative(root, path)] = [await digestOf(store, path)];
+      pinned[approved.bound.get(path) ?? relative(root, path)] = [await digestOf(store, path)];
   }
   const migrate = (record: TrustRecord): TrustRecord => ({
     ...record,

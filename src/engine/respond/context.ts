@@ -4,6 +4,7 @@ import type { Layer } from "../../config/load.js";
 import type { ContextEntry, Warning } from "../../protocol/response.js";
 import type { ContextItem, Thread } from "../../state/session.js";
 import type { Call } from "../call.js";
+import { adoptFormerKeys } from "../session/former-keys.js";
 import { contextItemsOf, keepForLater } from "../session/late-context.js";
 import { releaseOnce } from "../session/once.js";
 import { fitContext } from "./budget.js";
@@ -20,6 +21,11 @@ export async function withContext(
 ): Promise<MergedOutcomes> {
   const { event, abilities, session } = call;
   const own = contextItemsOf(merged.outcomes);
+  if (own.length > 0 || abilities.lateContext)
+    adoptFormerKeys(
+      layers.flatMap(({ hooks }) => hooks),
+      call,
+    );
   const denied = merged.decision === "deny";
   const canSend = abilities.context && (!denied || abilities.contextOnDeny);
   const adding = (items: ContextItem[], warnings: Warning[] = []): MergedOutcomes => ({

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isObject } from "../../base/json.js";
+import { canonicalJson } from "../../base/json.js";
 import type { Hook } from "../../protocol/hook.js";
 import type { AttemptResult, Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
@@ -8,6 +8,7 @@ import type { Call } from "../call.js";
 import { evaluationFailure } from "../filters/payload.js";
 import { withTimeLimit } from "../filters/time-limit.js";
 import { outcomeOf } from "../outcome/from-result.js";
+import { isSelfContained, versionOf } from "./hook-version.js";
 
 /** Payload fields that differ between otherwise identical calls, and so are left out of the default cache key. */
 const VOLATILE = new Set([
@@ -22,43 +23,44 @@ export async function runCached(
   launch: () => Promise<AttemptResult>,
   call: Call,
 ): Promise<Outcome> {
-  let key: string | undefined;
+  let subject: unknown;
   try {
-    key = await keyOf(hook, payload, call);
+    subject = await subjectOf(hook, payload, call);
   } catch (error) {
     return evaluationFailure(hook, "cacheKey", error, call);
   }
-  const kept = key === undefined ? undefined : call.store.read(CACHE, key);
-  const age = kept ? call.now() - kept.at : Infinity;
-  if (kept && age >= 0 && age < hook.cacheTtlMs)
-    return { ...outcomeOf(hook, { answer: kept.answer }, call), status: "cached" };
+  if (subject === undefined) return outcomeOf(hook, await launch(), call);
+
+  const { store } = call;
+  const keyFrom = (hookKey: string) =>
+    createHash("sha256")
+      .update(canonicalJson([hookKey, hook.root, subject]))
+      .digest("hex");
+  const [key, formerKey] = [keyFrom(hook.key), keyFrom(hook.formerKey)];
+  const version = await versionOf(hook, call);
+  const [stored, former] = [store.read(CACHE, key), store.read(CACHE, formerKey)];
+  const kept = stored?.madeBy === version() ? stored : undefined;
+  // What made an answer of the first release is not known, so unless its key tells, it serves only as a fallback.
+  const current = kept ?? (isSelfContained(hook) ? former : undefined);
+  const age = current ? call.now() - current.at : Infinity;
+  if (current && age >= 0 && age < hook.cacheTtlMs)
+    return { ...outcomeOf(hook, { answer: current.answer }, call), status: "cached" };
 
   const result = await launch();
   const { answer } = result;
-  if (key !== undefined && !result.failure) {
+  if (!result.failure) {
     const reusable = answer?.context && !answer.decision && !answer.halt && !answer.overrides;
-    if (reusable) call.store.write(CACHE, key, { answer, at: call.now() });
-    else if (kept) call.store.remove(CACHE, key);
+    if (reusable) store.write(CACHE, key, { answer, at: call.now(), madeBy: version() });
+    else if (stored) store.remove(CACHE, key);
+    if (former) store.remove(CACHE, formerKey);
   }
-  return outcomeOf(hook, result, call, kept?.answer.context);
+  return outcomeOf(hook, result, call, (kept ?? former)?.answer.context);
 }
 
-/** Undefined if `cacheKey` reads a field that this payload lacks: then nothing is cached. */
-async function keyOf(hook: Hook, payload: Payload, call: Call): Promise<string | undefined> {
+/** What of the payload an answer depends on. Undefined if `cacheKey` reads a field that it lacks. */
+async function subjectOf(hook: Hook, payload: Payload, call: Call): Promise<unknown> {
   const { cacheKey } = hook;
-  const cel = cacheKey === undefined ? undefined : await import("../filters/expression.js");
-  const value =
-    cel && cacheKey
-      ? withTimeLimit(hook, call, () => cel.evaluate(cacheKey, payload))
-      : Object.fromEntries(Object.entries(payload).filter(([key]) => !VOLATILE.has(key)));
-  if (value === undefined) return undefined;
-  return createHash("sha256")
-    .update(JSON.stringify([hook.key, hook.root, value], canonical))
-    .digest("hex");
-}
-
-function canonical(_key: string, value: unknown): unknown {
-  if (typeof value === "bigint") return `${value}n`;
-  if (value instanceof Map) return [...value];
-  return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  if (!cacheKey) return Object.fromEntries(Object.entries(payload).filter(([key]) => !VOLATILE.has(key)));
+  const cel = await import("../filters/expression.js");
+  return withTimeLimit(hook, call, () => cel.evaluate(cacheKey, payload));
 }

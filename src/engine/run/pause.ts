@@ -15,7 +15,9 @@ const canPause = (hook: Hook, { event }: Call): boolean => !isCritical(hook) && 
 
 /** The failure of a hook that is paused now. After the pause it gets one try, and one more timeout pauses it again. */
 export function pauseOf(hook: Hook, call: Call): AttemptResult | undefined {
-  const record = canPause(hook, call) ? call.store.read(TIMEOUTS, hook.key) : undefined;
+  const record = canPause(hook, call)
+    ? (call.store.read(TIMEOUTS, hook.key) ?? call.store.read(TIMEOUTS, hook.formerKey))
+    : undefined;
   const since = record && record.count >= TIMEOUTS_IN_A_ROW ? call.now() - record.lastAt : Infinity;
   if (since < 0 || since >= PAUSE_MS) return undefined;
   return failed(
@@ -28,7 +30,9 @@ export function pauseOf(hook: Hook, call: Call): AttemptResult | undefined {
 export function noteTimeout(hook: Hook, { failure, cutShort }: FinishedAttempt, call: Call): void {
   const { store, now } = call;
   if (!canPause(hook, call) || cutShort) return;
+  const former = store.read(TIMEOUTS, hook.formerKey);
+  if (former) store.remove(TIMEOUTS, hook.formerKey);
   if (failure?.code === "timeout")
-    store.update(TIMEOUTS, hook.key, (record) => ({ count: (record?.count ?? 0) + 1, lastAt: now() }));
+    store.update(TIMEOUTS, hook.key, (record) => ({ count: ((record ?? former)?.count ?? 0) + 1, lastAt: now() }));
   else if (store.has(TIMEOUTS, hook.key)) store.remove(TIMEOUTS, hook.key);
 }

@@ -1,7 +1,10 @@
 import type { Hook } from "../../protocol/hook.js";
 import type { Call } from "../call.js";
+import { adoptFormerKeys } from "./former-keys.js";
 
-export function claimOnce({ key }: Hook, { session }: Call): boolean {
+export function claimOnce(hook: Hook, call: Call): boolean {
+  adoptFormerKeys([hook], call);
+  const [{ key }, { session }] = [hook, call];
   return !session.thread.ran.includes(key) && session.update(({ ran }) => !ran.includes(key) && ran.push(key) > 0);
 }
 

@@ -4,6 +4,7 @@ import { Console } from "node:console";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../../base/errors.js";
+import { fingerprint } from "../../base/fingerprint.js";
 import { isObject } from "../../base/json.js";
 import { eventKey } from "../../protocol/events.js";
 import type { Failure } from "../../protocol/failure.js";
@@ -14,6 +15,12 @@ import type { Plugin, PluginApi, PluginHandler } from "../../protocol/plugin.js"
 /** Without `handler`, the reply lists what the module registers. */
 export type HostJob = Module & { handler?: { event: string; index: number } };
 export type HostReply = { value?: unknown } | { failure: Failure };
+
+const HINTS = [
+  [/token 'export'|import statement outside/, ". Give the file the ending .mjs."],
+  [/Unknown file extension "\.[cm]?ts"/, ". Compile it to JavaScript, or run hookrun on Node 22.18 or later."],
+  [/Stripping types .* node_modules/, ". Compile it to JavaScript."],
+] as const;
 
 const REPLY_FD = 3;
 const exit = process.exit.bind(process);
@@ -32,7 +39,7 @@ async function run(): Promise<HostReply> {
   await load();
   loaded = true;
   const wanted = job.handler;
-  if (!wanted) return { value: handlers.map(({ event, options }) => ({ event, options })) };
+  if (!wanted) return { value: handlers.map(({ event, options, code }) => ({ event, options, code })) };
   const found = handlers.filter(({ event }) => eventKey(event) === eventKey(wanted.event))[wanted.index];
   if (!found) {
     const detail = "A plugin must register the same handlers each time. `hookrun cache clear` has them learnt again.";
@@ -60,13 +67,15 @@ async function load(): Promise<void> {
         key,
         value instanceof RegExp && !value.flags ? `(?:${value.source})` : typeof value === "function" ? null : value,
       ]);
-      handlers.push({ event, handle, options: Object.fromEntries(entries) });
+      handlers.push({ event, handle, code: fingerprint(String(handle)), options: Object.fromEntries(entries) });
     },
     registerContextProvider(provider) {
       if (typeof provider?.provide !== "function")
         throw new Error("api.registerContextProvider takes an object with a function named provide.");
       const { provide, ...options } = provider;
-      api.on("user-prompt-submit", provide.bind(provider), { execution: "parallel", ...options });
+      // A bound function has no text of its own by which to tell it from another.
+      const handle = Object.assign(provide.bind(provider), { toString: () => String(provide) });
+      api.on("user-prompt-submit", handle, { execution: "parallel", ...options });
     },
   };
   await (plugin as Plugin)(api);
@@ -77,7 +86,7 @@ function fail(error: unknown): never {
   const location = frames.map((frame) => /(?:file:\/\/|\(|^)(\/[^()]+:\d+)/.exec(frame)?.[1]).find(Boolean);
   const where = location && !location.includes("module-host") ? ` (${location})` : "";
   const message = messageOf(error).slice(0, 500);
-  const hint = /token 'export'|import statement outside/.test(message) ? ". Give the file the ending .mjs." : "";
+  const hint = HINTS.find(([symptom]) => symptom.test(message))?.[1] ?? "";
   finish({
     failure: { code: "crash", cause: loaded ? "threw an error" : "failed to load", detail: message + where + hint },
   });

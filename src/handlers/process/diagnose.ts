@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { isRefusal } from "../../protocol/answer.js";
-import type { Hook, Script } from "../../protocol/hook.js";
+import { isCritical, type Hook, type Script } from "../../protocol/hook.js";
 import { failed, type AttemptResult } from "../../protocol/outcome.js";
 import { readText, type Output } from "../../protocol/output.js";
 
@@ -33,6 +33,9 @@ export function defectOf({ path, runner }: Script): Defect | undefined {
  */
 export function diagnose(hook: Hook, { stdout, stderr, exit }: Output): AttemptResult | undefined {
   if (hook.output === "auto" && isRefusal(readText(hook, stdout).answer)) return undefined;
+  // A command such as `./guard.sh || exit 2` asks for a denial even where its script cannot run. A critical hook's
+  // failure is one already, and names the cause.
+  if (exit === 2 && hook.output === "auto" && !isCritical(hook) && spellsOutDenial(hook)) return undefined;
   for (const script of hook.scripts) {
     const defect = exit === 0 && (script.runner !== "shell" || !existsSync(script.path)) ? undefined : defectOf(script);
     // A command may name a script that it never reached, in which case its stderr is about something else.
@@ -41,6 +44,9 @@ export function diagnose(hook: Hook, { stdout, stderr, exit }: Output): AttemptR
   }
   return undefined;
 }
+
+const spellsOutDenial = ({ action }: Hook): boolean =>
+  action.kind === "command" && /\bexit +2\b/.test([action.command, ...(action.args ?? [])].join(" "));
 
 /** Turns the error code of a failed spawn into a failure that names the cause and, where known, the fix. */
 export function explainLaunch(hook: Hook, program: string, code: string): AttemptResult {

@@ -117,3 +117,41 @@ test("an editor accepts the recipes' cases by the schema", () => {
   const files = readdirSync(join(ROOT, "recipes"), { recursive: true }).filter((name) => name.endsWith("cases.yaml"));
   expect(files.filter((name) => isValid(load(readFileSync(join(ROOT, "recipes", name), "utf8"))))).toHaveLength(10);
 });
+
+test.each(["hookrun.json", "hooks/hooks.json"])("a plugin's own %s gets a plugin's folders", async (config) => {
+  const box = sandbox();
+  box.write(config, { hooks: { PreToolUse: { command: "sh", args: ["${CLAUDE_PLUGIN_ROOT}/guard.sh"] } } });
+  box.write("guard.sh", 'mkdir "$HOOKRUN_PLUGIN_DATA/new" && echo "$HOOKRUN_PLUGIN_ROOT" >&2 && exit 2');
+  const denies = { ...DENIES, expect: { decision: "deny", reason: box.project } };
+  box.write("cases.json", [denies, denies]);
+  expect(await box.json(["test", "--config", config, "cases.json"])).toMatchObject({ ok: true, passed: 2 });
+});
+
+test.each([
+  { command: "sh missing.sh" },
+  { command: 'sh "$UNSET/missing.sh"' },
+  { command: "sh broken.sh" },
+  { command: "bash broken.sh" },
+  { command: "if true; then" },
+  { command: "./missing.sh || exit 2" },
+  { command: "no-such-program", output: "check" },
+])("%j is a failure, not the expected denial", async (hook) => {
+  const { box, report } = await suite([DENIES], []);
+  box.write("broken.sh", "if true; then\n");
+  await box.workspace({ hooks: { PreToolUse: hook } });
+  expect((await report()).cases).toMatchObject([{ passed: false, problems: [expect.stringMatching(/could not/)] }]);
+});
+
+test("a hook may deny for a syntax error that it found in another file", async () => {
+  const { box, report } = await suite([DENIES], [{ command: "bash -n broken.sh" }]);
+  box.write("broken.sh", "if true; then\n");
+  expect(await report()).toMatchObject({ ok: true });
+});
+
+test.each(["if true; then", "./missing.sh || exit 2", "[ -f local.sh ] && sh local.sh; exit 2"])(
+  "outside a test, %j denies",
+  async (command) => {
+    const { box } = await suite(undefined, [{ command }]);
+    expect((await box.fire("PreToolUse", bash("ls"))).decision).toBe("deny");
+  },
+);

@@ -1,4 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { bash, sandbox, says, statuses, texts } from "../../support/sandbox.js";
 import { prompt, runs } from "../../support/session.js";
 
@@ -55,5 +57,63 @@ describe("the cache", () => {
       context: [{ text: "notes", stale: true }],
       warnings: [{ code: "crash" }],
     });
+  });
+});
+
+describe("a cached answer ends with a change of", () => {
+  const hookSettings = { cached_ttl: 600 };
+  const own = (hook) => ({ hookSettings, hooks: { UserPromptSubmit: hook } });
+  const plugin = (box, path, entry = {}) =>
+    box.global({ hookSettings, plugins: { entries: { team: { path: box.path(path), ...entry } } } });
+  const moduleSaying = (code, head = "") =>
+    `${head}\nexport default (api) => api.on("user-prompt-submit", () => ${code});`;
+  const setUps = {
+    "its script": (box, word) => (box.global(own("sh say.sh")), box.write("say.sh", `echo ${word}`)),
+    "its env": (box, word) => box.global(own({ command: "echo $WORD", env: { WORD: word } })),
+    "its module": (box, word) => {
+      plugin(box, "team.mjs");
+      box.write("team.mjs", moduleSaying("word", `const word = "${word}";`));
+    },
+    "a JSON file that its module imports": (box, word) => {
+      plugin(box, "team.cjs");
+      box.write("team.cjs", `module.exports = (api) => api.on("user-prompt-submit", () => require("./word.json"));`);
+      box.write("word.json", `"${word}"`);
+    },
+    "its plugin's config": (box, word) => {
+      plugin(box, "team.mjs", { config: { word } });
+      box.write("team.mjs", moduleSaying("api.config.word"));
+    },
+    "its plugin's env": (box, word) => {
+      plugin(box, "team.json", { env: { WORD: word } });
+      box.write("team.json", { hooks: { UserPromptSubmit: "echo $WORD" } });
+    },
+    "a file in its plugin's folder, other than by the hook itself": (box, word) => {
+      plugin(box, "team");
+      box.write("team/hookrun.json", {
+        hooks: { UserPromptSubmit: 'cd "$HOOKRUN_PLUGIN_ROOT"; echo >>log; cat notes/word' },
+      });
+      box.write("team/notes/word", word);
+    },
+    "a variable in its header": async (box, word) => {
+      box.url ??= await echoingServer();
+      box.global(own({ url: box.url, headers: { Word: "$WORD" } }));
+      box.env.WORD = word;
+    },
+  };
+
+  async function echoingServer() {
+    const server = createServer((request, reply) => reply.end(request.headers.word)).listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    return `http://127.0.0.1:${server.address().port}`;
+  }
+
+  test.each(Object.entries(setUps))("%s", async (_, setUp) => {
+    const box = sandbox();
+    for (const word of ["old", "new"]) {
+      await setUp(box, word);
+      for (const status of ["ok", "cached"])
+        expect(await prompt(box)).toMatchObject({ context: [{ text: word }], hooks: [{ status }] });
+    }
   });
 });

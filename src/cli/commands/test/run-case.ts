@@ -15,9 +15,10 @@ import type { Response } from "../../../protocol/response.js";
 import { stateFolder } from "../../../state/folders.js";
 import { Store } from "../../../state/store.js";
 import { unknownName } from "../../unknown-name.js";
+import { falseDenialOf } from "./false-denial.js";
 import type { Case } from "./load-cases.js";
 import { actualSideOf, fits } from "./subset.js";
-import type { TestedConfig } from "./tested-config.js";
+import { emptyFolders, type TestedConfig } from "./tested-config.js";
 
 export interface CaseResult extends Pick<Case, "name" | "file" | "line"> {
   passed: boolean;
@@ -56,6 +57,7 @@ async function fireCase(
   given: Case,
   { tested, scratch, signal }: CaseOptions,
 ): Promise<CallResult & { reply?: JsonObject }> {
+  emptyFolders(tested.dataFolders);
   const { HOOKRUN_DISABLE, ...inherited } = process.env;
   const own = Object.entries(inProject(given.env ?? {}, tested.root)).map(
     ([key, value]) => [key, String(value)] as const,
@@ -95,8 +97,12 @@ function configFor({ hooks: ids, event }: Case, config: Config): Config {
 }
 
 /** A crashed critical guard also denies, so a failure passes only where the case names it. */
-function unexpectedFailure({ hook, failure }: Outcome, expected: JsonObject): string | undefined {
-  if (!failure) return undefined;
+function unexpectedFailure(outcome: Outcome, expected: JsonObject): string | undefined {
+  const { hook, failure } = outcome;
+  if (!failure) {
+    const complaint = falseDenialOf(outcome);
+    return complaint && `Hook "${hook.id}" denied only because its code could not run.\n${complaint}`;
+  }
   const entries = (key: string) => [expected[key]].flat().filter(isObject);
   const named =
     entries("hooks").some(

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { escapeLine } from "../../../base/text.js";
@@ -22,8 +22,7 @@ export async function runSuite(paths: string[], options: SuiteOptions): Promise<
   const results: CaseResult[] = [];
   const errors: string[] = [];
   try {
-    mkdirSync(join(scratch, "project"));
-    const tested = await loadTestedConfig(options, join(scratch, "project"));
+    const tested = await loadTestedConfig(options, scratch);
     const casePaths = paths.length > 0 ? paths.map((path) => resolve(path)) : [tested.tests];
     const loaded = await loadCases(paths.length > 0 || existsSync(tested.tests) ? casePaths : []);
     const cases = loaded.cases.filter(({ name }) => name.toLowerCase().includes(options.filter?.toLowerCase() ?? ""));

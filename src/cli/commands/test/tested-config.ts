@@ -1,8 +1,11 @@
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { loadConfig, type Config } from "../../../config/load.js";
+import { pluginFolderOf } from "../../../config/plugins/snapshot.js";
 import { startCall } from "../../../engine/call.js";
 import { withModuleHooks } from "../../../engine/layers/index.js";
 import { HookrunError } from "../../../protocol/errors.js";
+import type { Area } from "../../../state/areas.js";
 import { DISABLED } from "../../../state/disabled.js";
 import { stateFolder } from "../../../state/folders.js";
 import { Store, type Format } from "../../../state/store.js";
@@ -21,10 +24,20 @@ export interface TestedConfig {
   root: string;
   /** The folder of its cases. */
   tests: string;
+  /** The `HOOKRUN_PLUGIN_DATA` of each plugin. They are scratch folders. */
+  dataFolders: string[];
 }
 
-/** The user's trust, without their `hookrun disable`: a test must come out the same on every machine. */
-class StoreWithoutDisabled extends Store {
+/** The user's trust, without their `hookrun disable` or plugin data: a test must come out the same everywhere. */
+class TrustOnlyStore extends Store {
+  constructor(private readonly scratch: string) {
+    super(stateFolder(process.env), true);
+  }
+
+  override folderOf(area: Area): string {
+    return area === "plugin-data" ? join(this.scratch, area) : super.folderOf(area);
+  }
+
   override read<T>(format: Format<T>, key: string): T | undefined {
     return format.area === DISABLED.area ? undefined : super.read(format, key);
   }
@@ -34,10 +47,19 @@ class StoreWithoutDisabled extends Store {
  * Loads the config under test. It is refused if the version on disk is not the one in force, because the cases would
  * then test another version.
  */
-export async function loadTestedConfig(options: TestedConfigOptions, emptyFolder: string): Promise<TestedConfig> {
+export async function loadTestedConfig(options: TestedConfigOptions, scratch: string): Promise<TestedConfig> {
+  const emptyFolder = join(scratch, "project");
+  mkdirSync(emptyFolder);
   const location = options.global ? { ...currentLocation(), cwd: emptyFolder } : currentLocation(options);
-  const store = new StoreWithoutDisabled(stateFolder(process.env), true);
-  const read = await loadConfig({ ...location, trust: options.trust, workspaceOnly: !options.global }, store);
+  const store = new TrustOnlyStore(scratch);
+  const { configFile } = location;
+  const asPlugin = configFile
+    ? { root: pluginFolderOf(configFile), data: join(store.folderOf("plugin-data"), "tested") }
+    : undefined;
+  const read = await loadConfig({ ...location, asPlugin, trust: options.trust, workspaceOnly: !options.global }, store);
+  const origins = read.layers.flatMap(({ plugins }) => plugins.map(({ origin }) => origin.plugin));
+  const dataFolders = [asPlugin, ...origins].flatMap((plugin) => plugin?.data ?? []);
+  emptyFolders(dataFolders);
   const config = await withModuleHooks(read, startCall({ ...location, event: "", payload: {} }));
   const layer = options.global ? config.layers.find(({ scope }) => scope === "global") : config.layers.at(-1);
   if (!layer) {
@@ -56,5 +78,13 @@ export async function loadTestedConfig(options: TestedConfigOptions, emptyFolder
     config: { ...config, settings, loadModules: undefined },
     root: layer.filesRoot ?? layer.root,
     tests: join(folder, "tests"),
+    dataFolders,
   };
+}
+
+export function emptyFolders(folders: readonly string[]): void {
+  for (const folder of folders) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+  }
 }

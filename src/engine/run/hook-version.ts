@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { canonicalJson } from "../../base/json.js";
+import { HEADER_VARIABLE } from "../../base/variables.js";
+import type { Hook } from "../../protocol/hook.js";
+import { digestOf } from "../../state/digests.js";
+import type { Call } from "../call.js";
+
+/** Bounds the work for a plugin whose folder is a whole project. The files nearest its top count. */
+const MAX_PLUGIN_FILES = 2000;
+const NOT_THE_PLUGINS_OWN = ["node_modules", ".git", "__pycache__"];
+
+/**
+ * Returns a function that gives a digest of all that makes a hook's answer, besides its payload. The scripts are taken
+ * now, so an edit during the run counts as a change. The plugin's other files are taken at each call of the function,
+ * so what the hook itself writes there does not.
+ */
+export async function versionOf(hook: Hook, { store, env }: Call): Promise<() => string> {
+  const { action, cwd, scripts, pluginFiles = [] } = hook;
+  const digests = await Promise.all(scripts.map(({ path }) => digestOf(store, path)));
+  const values = variablesOf(hook).map((name) => env[name]);
+  return () =>
+    createHash("sha256")
+      .update(
+        canonicalJson([
+          { ...action, index: undefined, failure: undefined },
+          cwd,
+          hook.env,
+          values,
+          digests,
+          stampsOf(pluginFiles),
+        ]),
+      )
+      .digest("hex");
+}
+
+/** Whether the hook's entry holds all that makes its answer, so that its key alone tells its version. */
+export const isSelfContained = (hook: Hook): boolean =>
+  hook.plugin === undefined && hook.scripts.length === 0 && variablesOf(hook).length === 0;
+
+/** The variables that hookrun fills into an address, a header or the definition of a server. */
+function variablesOf({ action }: Hook): string[] {
+  const target = action.kind === "http" ? action : action.kind === "mcp" ? action.via : undefined;
+  return [...JSON.stringify(target ?? "").matchAll(HEADER_VARIABLE)].map(
+    ({ groups }) => groups?.name ?? groups?.bare ?? "",
+  );
+}
+
+function stampsOf(starts: readonly string[]): unknown[] {
+  const paths = [...starts];
+  const stamps = [];
+  for (const path of paths) {
+    try {
+      const stats = statSync(path);
+      if (!stats.isDirectory()) stamps.push([path, stats.size, stats.mtimeMs, stats.ctimeMs]);
+      else if (paths.length < MAX_PLUGIN_FILES) {
+        const names = readdirSync(path).filter((name) => !NOT_THE_PLUGINS_OWN.includes(name));
+        paths.push(...names.slice(0, MAX_PLUGIN_FILES - paths.length).map((name) => join(path, name)));
+      }
+    } catch {
+      stamps.push([path]);
+    }
+  }
+  return stamps;
+}
