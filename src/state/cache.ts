@@ -5,7 +5,7 @@ import type { Format } from "./store.js";
  * Cached answers, by hook, workspace and cache key. They carry context, never a decision or an override. `madeBy` is
  * the version of the hook that gave the answer, which the first release did not store.
  */
-export const CACHE: Format<{ answer: Answer; at: number; madeBy?: string }> = {
+export const CACHE: Format<{ answer: Answer; at: number; madeBy?: { settings: string; files: string } }> = {
   area: "cache",
   version: 1,
   required: ["answer", "at"],

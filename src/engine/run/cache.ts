@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto";
-import { canonicalJson } from "../../base/json.js";
 import type { Hook } from "../../protocol/hook.js";
 import type { AttemptResult, Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
@@ -8,7 +6,7 @@ import type { Call } from "../call.js";
 import { evaluationFailure } from "../filters/payload.js";
 import { withTimeLimit } from "../filters/time-limit.js";
 import { outcomeOf } from "../outcome/from-result.js";
-import { isSelfContained, versionOf } from "./hook-version.js";
+import { digestOfJson, isSelfContained, versionOf } from "./hook-version.js";
 
 /** Payload fields that differ between otherwise identical calls, and so are left out of the default cache key. */
 const VOLATILE = new Set([
@@ -32,16 +30,13 @@ export async function runCached(
   if (subject === undefined) return outcomeOf(hook, await launch(), call);
 
   const { store } = call;
-  const keyFrom = (hookKey: string) =>
-    createHash("sha256")
-      .update(canonicalJson([hookKey, hook.root, subject]))
-      .digest("hex");
+  const keyFrom = (hookKey: string) => digestOfJson([hookKey, hook.root, subject]);
   const [key, formerKey] = [keyFrom(hook.key), keyFrom(hook.formerKey)];
   const version = await versionOf(hook, call);
   const [stored, former] = [store.read(CACHE, key), store.read(CACHE, formerKey)];
-  const kept = stored?.madeBy === version() ? stored : undefined;
+  const kept = stored?.madeBy?.settings === version.settings ? stored : undefined;
   // What made an answer of the first release is not known, so unless its key tells, it serves only as a fallback.
-  const current = kept ?? (isSelfContained(hook) ? former : undefined);
+  const current = kept?.madeBy?.files === version.files() ? kept : isSelfContained(hook) ? former : undefined;
   const age = current ? call.now() - current.at : Infinity;
   if (current && age >= 0 && age < hook.cacheTtlMs)
     return { ...outcomeOf(hook, { answer: current.answer }, call), status: "cached" };
@@ -50,10 +45,11 @@ export async function runCached(
   const { answer } = result;
   if (!result.failure) {
     const reusable = answer?.context && !answer.decision && !answer.halt && !answer.overrides;
-    if (reusable) store.write(CACHE, key, { answer, at: call.now(), madeBy: version() });
+    if (reusable) store.write(CACHE, key, { answer, at: call.now(), madeBy: { ...version, files: version.files() } });
     else if (stored) store.remove(CACHE, key);
     if (former) store.remove(CACHE, formerKey);
   }
+  // An edit that breaks a script is what the fallback is for, so only a change of its settings ends that.
   return outcomeOf(hook, result, call, (kept ?? former)?.answer.context);
 }
 

@@ -11,29 +11,28 @@ import type { Call } from "../call.js";
 const MAX_PLUGIN_FILES = 2000;
 const NOT_THE_PLUGINS_OWN = ["node_modules", ".git", "__pycache__"];
 
-/**
- * Returns a function that gives a digest of all that makes a hook's answer, besides its payload. The scripts are taken
- * now, so an edit during the run counts as a change. The plugin's other files are taken at each call of the function,
- * so what the hook itself writes there does not.
- */
-export async function versionOf(hook: Hook, { store, env }: Call): Promise<() => string> {
+/** Digests of all that makes a hook's answer, besides its payload. */
+interface HookVersion {
+  /** What its config and the environment tell it. */
+  settings: string;
+  /**
+   * Its scripts as they were before the run, so an edit during the run counts as a change, and its plugin's other files
+   * as they are now, so what the hook itself writes there does not.
+   */
+  files(): string;
+}
+
+export async function versionOf(hook: Hook, { store, env }: Call): Promise<HookVersion> {
   const { action, cwd, scripts, pluginFiles = [] } = hook;
   const digests = await Promise.all(scripts.map(({ path }) => digestOf(store, path)));
   const values = variablesOf(hook).map((name) => env[name]);
-  return () =>
-    createHash("sha256")
-      .update(
-        canonicalJson([
-          { ...action, index: undefined, failure: undefined },
-          cwd,
-          hook.env,
-          values,
-          digests,
-          stampsOf(pluginFiles),
-        ]),
-      )
-      .digest("hex");
+  return {
+    settings: digestOfJson([{ ...action, index: undefined, failure: undefined }, cwd, hook.env, values]),
+    files: () => digestOfJson([digests, stampsOf(pluginFiles)]),
+  };
 }
+
+export const digestOfJson = (value: unknown): string => createHash("sha256").update(canonicalJson(value)).digest("hex");
 
 /** Whether the hook's entry holds all that makes its answer, so that its key alone tells its version. */
 export const isSelfContained = (hook: Hook): boolean =>

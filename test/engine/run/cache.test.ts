@@ -46,6 +46,15 @@ describe("the cache", () => {
     expect(runs(box)).toBe(2);
   });
 
+  test("last-good outlives an edit that breaks the script", async () => {
+    const box = sandbox();
+    const command = box.write("notes.sh", "#!/bin/sh\necho notes");
+    box.global({ hooks: { UserPromptSubmit: { command, fallback: "last-good", cacheKey: "cwd" } } });
+    await prompt(box);
+    box.write("notes.sh", "#!/bin/sh\nexit 1");
+    expect((await prompt(box)).context).toMatchObject([{ text: "notes", stale: true }]);
+  });
+
   test("last-good gives the last context, marked stale", async () => {
     const box = sandbox();
     box.global({
