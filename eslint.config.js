@@ -18,7 +18,8 @@ const MAY_IMPORT = {
   config: [...FOUNDATION, "paths", "shell", "guards", "state"],
   engine: [...FOUNDATION, "paths", "shell", "state", "config", "handlers"],
   agents: [...FOUNDATION, "paths", "shell", "state", "config", "engine"],
-  cli: [...FOUNDATION, "paths", "shell", "guards", "state", "config", "handlers", "engine", "agents"],
+  resident: [...FOUNDATION, "state", "handlers", "engine"],
+  cli: [...FOUNDATION, "paths", "shell", "guards", "state", "config", "handlers", "engine", "agents", "resident"],
   "index.ts": [...FOUNDATION, "engine"],
 };
 
@@ -45,7 +46,7 @@ export default defineConfig(
   },
   { files: ["test/**/*.ts", "bridges/**/*.ts"], extends: [ts.configs.recommended] },
   {
-    files: ["src/{base,paths,protocol,state,shell,guards,handlers,config,engine,agents,cli/fire}/**"],
+    files: ["src/{base,paths,protocol,state,shell,guards,handlers,config,engine,agents,resident,cli/fire}/**"],
     // This file is a program of its own.
     ignores: ["src/handlers/module/host.ts"],
     rules: {

@@ -5,7 +5,7 @@ import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { compile } from "json-schema-to-typescript";
 
-const NAMES = ["config", "payload", "answer", "response"];
+const NAMES = ["config", "payload", "answer", "response", "serve"];
 
 /**
  * For each schema, the types that get a validator: the root's title, or the name of a definition.
@@ -14,6 +14,7 @@ const NAMES = ["config", "payload", "answer", "response"];
 const VALIDATED = {
   payload: ["InputPayload"],
   answer: ["Answer"],
+  serve: ["ServeRequest"],
   config: [
     "HookConfig",
     "SinkConfig",

@@ -15,3 +15,6 @@ export const packagePath = (...parts: string[]): string =>
   join(dirname(fileURLToPath(import.meta.url)), "..", "..", ...parts);
 
 export const launcherPath = (): string => packagePath("bin", "hookrun.cjs");
+
+/** The shell client of the resident server. */
+export const clientPath = (): string => packagePath("bin", "hookrun-client");

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import type { Adapter } from "../agents/adapter.js";
 import { wantedEventsOf } from "../agents/events.js";
-import { isInstalled } from "../agents/install/changes.js";
+import { installedTexts, isInstalled } from "../agents/install/changes.js";
+import { callsClient } from "../agents/install/entries.js";
 import { SCOPES, type Install, type InstallScope } from "../agents/install/setup.js";
 import { loadConfig, type Config } from "../config/load.js";
 import { userOf } from "../state/folders.js";
@@ -14,7 +15,17 @@ export const configHere = (cwd = currentFolder()): Promise<Config> =>
 /** Project-scope entries are shared with others, so only the workspace's hooks decide which events they connect. */
 export function installOf(adapter: Adapter, scope: InstallScope, { hooks, projectDir }: Config): Install {
   const served = hooks.filter((hook) => scope === "user" || hook.scope === "workspace");
-  return { adapter, scope, env: process.env, projectDir, wanted: wantedEventsOf(served, adapter) };
+  const install = { adapter, scope, env: process.env, projectDir, wanted: wantedEventsOf(served, adapter) };
+  return { ...install, resident: hasResidentEntries(install) };
+}
+
+/** A file that cannot be read is reported by whatever goes on to use it. */
+function hasResidentEntries(install: Install): boolean {
+  try {
+    return installedTexts(install).some(callsClient);
+  } catch {
+    return false;
+  }
 }
 
 /** The scopes that can be installed here. The home folder has no project scope: its settings are the user's own. */
@@ -28,5 +39,5 @@ export const installsOf = (adapter: Adapter, config: Config): Install[] =>
     .map((scope) => installOf(adapter, scope, config))
     .filter(isInstalled);
 
-export const installLine = ({ adapter, scope }: Pick<Install, "adapter" | "scope">): string =>
-  `hookrun install ${adapter.name}${scope === "project" ? " --scope project" : ""}`;
+export const installLine = ({ adapter, scope, resident }: Pick<Install, "adapter" | "scope" | "resident">): string =>
+  `hookrun install ${adapter.name}${scope === "project" ? " --scope project" : ""}${resident ? " --resident" : ""}`;

@@ -18,6 +18,7 @@ import { installCommand, uninstallCommand } from "./commands/install/command.js"
 import { listCommand } from "./commands/list/command.js";
 import { logsCommand } from "./commands/logs/command.js";
 import { replayCommand } from "./commands/replay/command.js";
+import { serveCommand } from "./commands/serve/command.js";
 import { statsCommand } from "./commands/stats/command.js";
 import { superviseCommand } from "./commands/supervise.js";
 import { testCommand } from "./commands/test/command.js";
@@ -29,7 +30,7 @@ import { examples } from "./help.js";
 
 /** `fire` is here for help and completion alone: main.ts runs it without loading this file. */
 const COMMANDS_BY_HEADING = {
-  "Run hooks:": [fireCommand, execCommand, cacheCommand],
+  "Run hooks:": [fireCommand, execCommand, serveCommand, cacheCommand],
   "Write and test them:": [
     initCommand,
     addCommand,

@@ -45,7 +45,7 @@ async function fallBack(report: string, argv: string[]): Promise<void> {
   try {
     const { ageOfThisProcessMs } = await import("../resident/processes.js");
     startedAt = Math.min(0, monotonicMs() - ageOfThisProcessMs());
-    const trouble = { isSlow: why === "slow", lost: why === "lost" ? Number(server) : undefined };
+    const trouble = { isSlow: why === "slow", silent: why === "silent" ? Number(server) : undefined };
     (await import("../resident/start.js")).startServer({ ...process.env }, trouble);
   } catch {
     // The server only saves time, so the call goes on without one.

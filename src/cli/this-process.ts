@@ -1,19 +1,19 @@
 import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../base/errors.js";
-import { AbortTrigger, type Signal } from "../base/signal.js";
+import { AbortTrigger } from "../base/signal.js";
 import type { Reply } from "../protocol/reply.js";
 import type { FireInput, Terminal } from "./fire/input.js";
 import { currentFolder } from "./location.js";
 
 /** What a call takes from this process. The environment is a plain copy, because each read of `process.env` is slow. */
-export const fromThisProcess = (): Pick<FireInput, "cwd" | "env" | "signal"> => ({
+export const fromThisProcess = (): Pick<FireInput, "cwd" | "env"> & { signal: AbortTrigger } => ({
   cwd: currentFolder(),
   env: { ...process.env },
   signal: onTermination(),
 });
 
 /** Fires when this process is asked to end, so that it can first end its hooks and give its response. */
-export function onTermination(): Signal {
+export function onTermination(): AbortTrigger {
   const trigger = new AbortTrigger();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => trigger.abort());
   return trigger;

@@ -9,11 +9,12 @@ import { eventNamed, type EventSpec } from "../protocol/events.js";
 import type { Hook } from "../protocol/hook.js";
 import type { Outcome } from "../protocol/outcome.js";
 import type { InputPayload } from "../protocol/payload.js";
-import type { Response } from "../protocol/response.js";
+import type { Response, Warning } from "../protocol/response.js";
 import { stateFolder } from "../state/folders.js";
 import { Session } from "../state/session.js";
 import { Store } from "../state/store.js";
 import { BackgroundQueue } from "./background/queue.js";
+import type { Delegate } from "./delegate.js";
 
 /** One event to fire, with all that the engine may know of the world. */
 export interface CallRequest {
@@ -56,6 +57,10 @@ export interface CallRequest {
   config?: Config;
   /** Used in place of the user's state folder. */
   store?: Store;
+  /** Starts the call's processes and connections, in a server. */
+  delegate?: Delegate;
+  /** What the response is to say beside its own warnings. */
+  warnings?: Warning[];
   /** Called when a blocking hook starts, and again with its outcome. */
   onProgress?: (hook: Hook, outcome?: Outcome) => void;
 }
@@ -102,7 +107,7 @@ export function startCall(request: CallRequest): Call {
     abilities: request.abilities ?? fullAbilities(event),
     store,
     session: new Session(store, event.name, objectOf(request.payload)),
-    background: new BackgroundQueue(env, store, runId),
+    background: new BackgroundQueue(env, store, runId, request.delegate),
     inBackground: false,
     now,
     startedAt: request.startedAt ?? monotonicMs(),

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fingerprint } from "../base/fingerprint.js";
-import { buildId, packagePath } from "../base/package.js";
+import { buildId, clientPath } from "../base/package.js";
 import type { Store } from "../state/store.js";
 import type { ProcessId } from "./processes.js";
 
@@ -15,8 +15,6 @@ export interface Address extends ProcessId {
   /** The client of the copy of hookrun that is serving. */
   client: string;
 }
-
-export const clientPath = (): string => packagePath("bin", "hookrun-client");
 
 /** Each sandbox, Node and copy of hookrun has a server of its own. */
 export const addressFileOf = (store: Store, sandbox: string): string =>

@@ -1,7 +1,7 @@
 // What a server's main thread and its workers say to each other. A worker runs the engine, which may block its thread.
 // The main thread starts every process and holds every connection, so that it can end them whatever a worker does.
 import type { Env } from "../base/env.js";
-import type { SupervisorJob } from "../engine/background/queue.js";
+import type { SupervisorJob } from "../engine/background/job.js";
 import type { Hook, Module } from "../protocol/hook.js";
 import type { Reply } from "../protocol/reply.js";
 import type { Job, Origin } from "./job.js";

@@ -29,19 +29,19 @@ interface Trouble {
   /** The server did not answer the knock in time. The new one checks on it before it takes over. */
   isSlow: boolean;
   /** The id of the server that fell silent in mid-call. It must not go on with that call later. */
-  lost?: number;
+  silent?: number;
 }
 
 /** Starts the server for this process's sandbox, unless it is running or another call is starting it. */
-export function startServer(env: Env, { isSlow, lost }: Trouble): void {
+export function startServer(env: Env, { isSlow, silent }: Trouble): void {
   const store = new Store(stateFolder(env));
   const file = addressFileOf(store, sandboxOf(process.pid, env));
   const before = readAddress(file);
-  if (before && before.pid === lost) killProcess(before);
+  if (before && before.pid === silent) killProcess(before);
   const me = findProcess(process.pid);
   const isDue = (last = store.read(STARTS, file)): boolean => {
     const address = readAddress(file);
-    if (address && address.pid !== lost && !isSlow && isRunning(address)) return false;
+    if (address && address.pid !== silent && !isSlow && isRunning(address)) return false;
     if (!last || last.by.pid === address?.pid) return true;
     const age = Math.abs(Date.now() - last.at);
     return last.problem ? age > RETRY_FAILED_MS : age > STARTING_MS || !isRunning(last.by);

@@ -26,6 +26,7 @@ const AREAS = {
   overflow: { keepDays: 7 },
   recordings: { keepDays: 7 },
   timeouts: { keepDays: 1 },
+  resident: { keepDays: 1 },
   claims: { keepDays: 1 },
 } satisfies Record<string, AreaRules>;
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../base/json.js";
-import { launcherPath } from "../../base/package.js";
+import { clientPath, launcherPath } from "../../base/package.js";
 import { quoted } from "../../base/text.js";
 import type { Adapter, AgentEvent } from "../adapter.js";
 import type { Install } from "./setup.js";
@@ -50,17 +50,33 @@ export const nestedEntries = (entries: AgentEntry[], unit = 1, more: JsonObject 
     ]),
   );
 
+type Way = [test: string, program: string];
+
+const CLIENT = "hookrun-client";
+
+export const callsClient = (text: string): boolean => text.includes(`${CLIENT} `) || text.includes(`${CLIENT}' `);
+
 /**
  * The ways to start hookrun, in order of preference. Each has a test that it exists, because Gemini and Copilot treat a
  * command that is not found as a denial.
  */
-function waysToStart({ scope, adapter }: Install): [test: string, program: string][] {
-  const onPath: [string, string] = ["command -v hookrun >/dev/null", "hookrun"];
+function waysToStart({ scope, adapter, resident }: Install): Way[] {
+  const withClient = ([test, program]: Way, [clientTest, client]: Way): Way[] => [
+    ...(resident ? [[`${test} && test -x /bin/bash && ${clientTest}`, `${client} ${program}`] satisfies Way] : []),
+    [test, program],
+  ];
+  const [found, executable] = [(name: string): Way => [`command -v ${name} >/dev/null`, name], (file: string): Way => [`test -x ${file}`, file]];
   // Only Claude Code's hooks follow the model's `cd`.
-  const local = `${adapter.name === "claude-code" ? '"$CLAUDE_PROJECT_DIR"' : "."}/node_modules/.bin/hookrun`;
-  if (scope === "project") return [[`test -x ${local}`, local], onPath];
-  const [node, script] = launcher().map(shellWord);
-  return [[`test -x ${node} && test -f ${script}`, `${node} ${script}`], onPath];
+  const local = `${adapter.name === "claude-code" ? '"$CLAUDE_PROJECT_DIR"' : "."}/node_modules/.bin`;
+  if (scope === "project") {
+    return [
+      ...withClient(executable(`${local}/hookrun`), executable(`${local}/${CLIENT}`)),
+      ...withClient(found("hookrun"), found(CLIENT)),
+    ];
+  }
+  const [node, script, client] = [...launcher(), clientPath()].map(shellWord);
+  const own: Way = [`test -x ${node} && test -f ${script}`, `${node} ${script}`];
+  return [...withClient(own, [`test -f ${client}`, `/bin/bash -p ${client}`]), found("hookrun")];
 }
 
 /**

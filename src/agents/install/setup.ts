@@ -27,6 +27,8 @@ export interface Install extends InstallLocation {
   scope: InstallScope;
   /** The on-demand events to connect. */
   wanted: readonly string[];
+  /** Its entries call the resident server's client. */
+  resident?: boolean;
 }
 
 /** A JSON file of the user's, in which hookrun has one element in each list under `hooks`. */

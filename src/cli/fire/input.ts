@@ -1,9 +1,10 @@
 import type { ChalkInstance } from "chalk";
 import type { Env } from "../../base/env.js";
 import type { Signal } from "../../base/signal.js";
+import type { CallRequest } from "../../engine/call.js";
 
 /** All that a call of `hookrun fire` may know of its caller. */
-export interface FireInput {
+export interface FireInput extends Pick<CallRequest, "delegate" | "warnings"> {
   /** The words after `hookrun fire`. */
   argv: readonly string[];
   cwd: string;

@@ -28,12 +28,14 @@ export interface CommandLine {
 /** What the flags and the caller give a request. Claude Code names its project folder even to a plain `fire`. */
 export function requestOf(
   options: FireOptions,
-  { env, cwd, signal }: Pick<FireInput, "env" | "cwd" | "signal">,
+  { env, cwd, signal, delegate, warnings }: Pick<FireInput, "env" | "cwd" | "signal" | "delegate" | "warnings">,
 ): Omit<CallRequest, "event" | "payload"> {
   return {
     env,
     cwd,
     signal,
+    delegate,
+    warnings,
     projectDir: env.CLAUDE_PROJECT_DIR || undefined,
     configFile: options.config,
     trust: options.trust,

@@ -13,7 +13,7 @@ import { hookEntry, lineContext } from "../log-entries.js";
 import { createRunner } from "../run/index.js";
 import { contextItemsOf, keepForLater } from "../session/late-context.js";
 import { measureHook, type Measurements } from "../telemetry/measurements.js";
-import type { BackgroundTask, Batch, SupervisorJob } from "./queue.js";
+import type { BackgroundTask, Batch, SupervisorJob } from "./job.js";
 import { timeoutBatches } from "./timeouts.js";
 
 /** Does a call's background work, in a process of its own. */

@@ -1,7 +1,7 @@
 import type { Hook } from "../../protocol/hook.js";
 import type { Outcome } from "../../protocol/outcome.js";
 import type { Payload } from "../../protocol/payload.js";
-import type { Batch } from "./queue.js";
+import type { Batch } from "./job.js";
 
 /** One `hook-timeout` event for each hook that timed out. A hook on that event raises none itself. */
 export function timeoutBatches(outcomes: readonly Outcome[], payload: Payload, timeoutHooks: Hook[]): Batch[] {

@@ -15,7 +15,7 @@ export function handlerListerFor(call: Call): ListHandlers {
     const time = Math.ceil(Math.max(0, Math.min(timeoutMs, timeLeft(settings, call))));
     const timeout = AbortSignal.timeout(time);
     const signal = call.signal ? AbortSignal.any([abortSignalOf(call.signal), timeout]) : timeout;
-    const result = await listHandlers(module, {
+    const result = await (call.request.delegate?.listHandlers ?? listHandlers)(module, {
       cwd,
       env: { ...call.env, ...env, HOOKRUN_CHAIN: [...chain, key].join() },
       signal,

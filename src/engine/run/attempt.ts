@@ -62,7 +62,7 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
     inBackground: call.inBackground,
   };
   const tries = async (retries: number): Promise<AttemptResult> => {
-    const result = await handle(context).catch(failureOf);
+    const result = await handle(context, call.request.delegate?.handle).catch(failureOf);
     return result.failure && retries > 0 && !interruption ? tries(retries - 1) : result;
   };
   const result = await Promise.race([tries(hook.retries), abandoned]);

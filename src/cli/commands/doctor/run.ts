@@ -8,6 +8,7 @@ import { checkConfig, checkStrayFiles } from "./config.js";
 import type { Finding } from "./finding.js";
 import { checkHooks } from "./hooks.js";
 import { checkMachine } from "./machine.js";
+import { checkResident } from "./resident.js";
 import { checkNestedWorkspaces } from "./nested.js";
 
 export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
@@ -20,6 +21,7 @@ export async function doctor(names: string[], { json }: { json?: boolean }): Pro
     await checkNestedWorkspaces(config),
     await checkHooks(config),
     await checkAgents(adapters, config),
+    await checkResident(config),
   ];
   const findings = groups.flat();
   const count = (level: Finding["level"]) => findings.filter((finding) => finding.level === level).length;

@@ -10,12 +10,14 @@ export const installCommand = (): Command =>
     .description("Make agents call hookrun; with no name, those found on this machine")
     .argument("[agents...]", NAMES)
     .addOption(scopeOption("for you in every project, or for everyone in this one").default("user"))
+    .option("--resident", "answer calls from a server that starts by itself, which is several times faster")
     .option("--dry-run", "show the changes and make none")
     .option("--json", "print the result as JSON")
     .addHelpText(
       "after",
       examples(
         "hookrun install",
+        "hookrun install --resident",
         "hookrun install gemini codex --dry-run",
         "hookrun install claude-code --scope project",
       ),

@@ -12,12 +12,14 @@ import type { Install, InstallScope, ManualStep } from "../../../agents/install/
 import { isPresent, setupOf } from "../../../agents/install/setups.js";
 import { AGENTS, loadAdapters } from "../../../agents/registry.js";
 import { HookrunError, reportOf } from "../../../protocol/errors.js";
+import { whyNoResidentMode } from "../../../resident/requirements.js";
 import { configHere, installOf, scopesAt } from "../../installs.js";
 import { userStore } from "../../location.js";
 import { showResults, type InstallResult } from "./view.js";
 
 interface Options {
   scope?: InstallScope;
+  resident?: boolean;
   dryRun?: boolean;
   json?: boolean;
 }
@@ -32,8 +34,10 @@ export async function install(names: string[], options: Options): Promise<void> 
   if (adapters.length === 0)
     throw new HookrunError("usage", `No agent was found on this machine. Name the ones to set up: ${NAMES}.`);
   const results: InstallResult[] = [];
-  for (const target of await targetsOf(adapters, options)) results.push(await installOne(target, options.dryRun));
+  for (const target of await targetsOf(adapters, options)) results.push(await installOne({ ...target, resident: options.resident }, options.dryRun));
   showResults(results, options);
+  const obstacle = options.resident && whyNoResidentMode();
+  if (obstacle) console.error(`hookrun: ${obstacle}, so here these entries take the one-shot path.`);
 }
 
 export async function installOne(target: Install, dryRun = false): Promise<InstallResult> {

@@ -1,0 +1,17 @@
+import { resolve } from "node:path";
+import { HookrunError } from "../../../protocol/errors.js";
+import { serveStdio } from "../../../resident/stdio-server.js";
+import { fromThisProcess } from "../../this-process.js";
+
+export async function serve({ stdio, config, trust }: { stdio?: boolean; config?: string; trust?: boolean }): Promise<void> {
+  if (!stdio) {
+    const fix = "The server for `hookrun install --resident` starts by itself.";
+    throw new HookrunError("usage", `Give --stdio, status or stop. ${fix}`);
+  }
+  const { signal, ...origin } = fromThisProcess();
+  const flags = [...(config ? ["--config", resolve(config)] : []), ...(trust ? ["--trust"] : [])];
+  // If the host has gone, the hooks are to be ended before this process exits.
+  process.stdout.removeAllListeners("error");
+  await serveStdio(process.stdin, process.stdout, { ...origin, flags }, signal);
+  process.exit(0);
+}
