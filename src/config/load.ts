@@ -14,7 +14,7 @@ import type { TrustRecord } from "./trust/record.js";
 
 export interface Layer extends LayerSource, ConfigInForce {
   settings: Settings;
-  /** The layer's own hooks, followed by those of its plugins. */
+  /** The layer's own hooks, followed by those of its plugins and then by its unapproved ones. */
   hooks: Hook[];
   plugins: Plugin[];
   /** The files, other than its config, that trust in this layer binds. */
@@ -65,6 +65,7 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
   const { sources, projectDir } = discover(options, store);
   const layers: Layer[] = [];
   const nameHook = uniqueNamer();
+  const origins = new Map<Layer, HookOrigin>();
   let inherited = DEFAULT_SETTINGS;
   let servers: readonly ServerSpec[] = [];
   for (const source of sources.filter(({ scope }) => scope !== "global" || !options.workspaceOnly)) {
@@ -82,11 +83,15 @@ export async function loadConfig(options: LoadOptions, store: Store): Promise<Co
     }
     if (inForce.trust !== "untrusted") servers = origin.servers;
     layers.push(layer);
+    origins.set(layer, origin);
   }
+  // Unapproved hooks are named last and run last, so that they cannot rename, skip or delay an approved one.
+  const approved = layers.flatMap(({ hooks }) => hooks);
+  const unapproved = [...origins].flatMap(([layer, origin]) => addUnapprovedHooks(layer, origin, nameHook, store));
   const active = layers.filter(({ trust }) => trust !== "untrusted");
   return {
     layers,
-    hooks: layers.flatMap(({ hooks }) => hooks),
+    hooks: [...approved, ...unapproved],
     settings: active[0]?.settings ?? DEFAULT_SETTINGS,
     projectDir,
     warnings: layers.flatMap(warningsOf),
@@ -134,6 +139,27 @@ async function loadLayer(
   return { layer: { ...source, hooks, plugins, bound: [...bound] }, origin };
 }
 
+/** Adds the hooks of an unapproved edit to their layer, under the approved settings, and returns them. */
+function addUnapprovedHooks(
+  layer: Layer,
+  origin: HookOrigin,
+  nameHook: Surroundings["nameHook"],
+  store: Store,
+): Hook[] {
+  if (!layer.unapproved) return [];
+  const { file, specs } = layer.unapproved;
+  const disabled = store.read(DISABLED, layer.identity)?.ids ?? [];
+  const hooks = specs.map((spec) => {
+    const id = nameHook(spec.id, layer.identity + spec.signature);
+    // A new version of a hook that the user has switched off stays off. The default id of an answer names no one hook.
+    const isDisabled = disabled.includes(id) || (spec.id !== "answer" && disabled.includes(spec.id));
+    const off = whyOff(layer, layer.settings) ?? (isDisabled ? SWITCHED_OFF : undefined);
+    return resolveHook({ ...spec, id, off }, { ...origin, file });
+  });
+  layer.hooks.push(...hooks);
+  return hooks;
+}
+
 /**
  * A workspace cannot switch recording or telemetry on or off: only the user chooses what is kept on this machine and
  * what leaves it.
@@ -151,13 +177,13 @@ function whyOff({ trust }: ConfigInForce, settings: Settings): string | undefine
 function warningsOf({ notices, version, trust, plugins }: Layer): Warning[] {
   if (trust === "untrusted") return notices;
   const own = version?.compiled.problems.map((problem) => ({ ...problem, file: version.file })) ?? [];
-  const errors = [...own, ...plugins.flatMap(({ problems }) => problems)].filter(
-    ({ severity }) => severity === "error",
+  const problems = [...own, ...plugins.flatMap(({ problems }) => problems)].filter(
+    ({ severity, unknownKey }) => severity === "error" || unknownKey,
   );
   return [
     ...notices,
     ...plugins.flatMap((plugin) => plugin.notices),
-    ...errors.map((problem): Warning => ({
+    ...problems.map((problem): Warning => ({
       code: "config",
       hook: problem.hook,
       message: formatProblem(problem.file, problem),

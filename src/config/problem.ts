@@ -12,6 +12,8 @@ export interface Problem extends Partial<Position> {
   /** What was found, then the fix. */
   message: string;
   hook?: string;
+  /** It is about a key that hookrun does not read. Every call reports it, as it does an error. */
+  unknownKey?: true;
 }
 
 /** Stands in for a config of which nothing can be used. */
@@ -21,7 +23,13 @@ export interface Unusable {
 
 export type FileProblem = Problem & { file: string };
 
-export type Report = (severity: Problem["severity"], path: Path, message: string, hook?: string) => void;
+export type Report = (
+  severity: Problem["severity"],
+  path: Path,
+  message: string,
+  hook?: string,
+  unknownKey?: true,
+) => void;
 
 export function formatProblem(file: string, { line, column, hook, message }: Problem): string {
   const place = [file, line, column].filter((part) => part !== undefined).join(":");

@@ -63,7 +63,7 @@ export function withServers(specs: readonly ServerSpec[], origin: HookOrigin): H
     const env = Object.fromEntries(Object.entries(server.env).map(([key, value]) => [key, expand(value)]));
     return {
       name,
-      server: { command: expand(server.command), args: expandArguments(server.args, expand), env, cwd },
+      server: { command: expand(server.command), args: expandArguments(server.command, server.args, expand), env, cwd },
       scripts: scripts.flatMap((script) => resolveScript(script, cwd, expand, origin)),
     };
   });
@@ -107,7 +107,7 @@ export function expanderOf(origin: HookOrigin): Expand {
 /** A command with `args` runs without a shell, so hookrun expands `~` and the folder variables itself. */
 function expandAction(action: Action, expand: Expand): Action {
   if (action.kind !== "command" || !action.args) return action;
-  return { ...action, command: expand(action.command), args: expandArguments(action.args, expand) };
+  return { ...action, command: expand(action.command), args: expandArguments(action.command, action.args, expand) };
 }
 
 function resolveScript(script: Script, cwd: string, expand: Expand, origin: HookOrigin): Script[] {

@@ -53,6 +53,7 @@ export function hookEntry(outcome: Outcome, context: LineContext, background = f
       ...context,
       hook: hook.id,
       scope: hook.scope,
+      unapproved: hook.unapproved,
       execution: background ? "non-blocking" : hook.execution,
       status,
       failure: failure?.code,

@@ -22,7 +22,7 @@ function problemsOf(layer: Layer): FileProblem[] {
   if (file === undefined) return [];
   const own = layer.unreadable
     ? [layer.unreadable]
-    : [...(layer.version?.compiled.problems ?? []), ...hookProblems(layer)];
+    : [...(layer.version?.compiled.problems ?? []), ...hookProblems(layer), ...settingProblems(layer)];
   return [
     ...own.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).map((problem) => ({ file, ...problem })),
     ...layer.plugins.flatMap(({ problems }) => problems),
@@ -33,6 +33,21 @@ function problemsOf(layer: Layer): FileProblem[] {
     })),
   ];
 }
+
+/** Only the user chooses what is kept on this machine and what leaves it. */
+function settingProblems({ needsTrust, version }: Layer): Problem[] {
+  const keys = (["record", "telemetry"] as const).filter(
+    (key) => needsTrust && key in (version?.compiled.settings ?? {}),
+  );
+  return keys.map((key) => ({
+    severity: "warning",
+    line: lineWith(new RegExp(`\\b${key}["']?\\s*:`), version?.text),
+    message: `${key} has no effect in a workspace. Move it to the global config.`,
+  }));
+}
+
+const lineWith = (pattern: RegExp, text = ""): number | undefined =>
+  text.split("\n").findIndex((line) => pattern.test(line)) + 1 || undefined;
 
 /** What is wrong beyond the text of a config: with the scripts and servers that its hooks name. */
 function hookProblems({ hooks, version, scope, plugins }: Layer): FileProblem[] {

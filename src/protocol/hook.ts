@@ -91,6 +91,8 @@ export interface Hook {
   readonly plugin?: string;
   /** Why it is switched off, if it is. */
   readonly off?: string;
+  /** It comes from an edit that is not approved yet, and is in force because it can only deny or ask. */
+  readonly unapproved?: true;
   readonly action: Action;
   readonly scripts: readonly Script[];
   /** The workspace root; for a global hook, the project folder. */
@@ -135,5 +137,5 @@ export const isCritical = (hook: Pick<Hook, "fallback">): boolean => hook.fallba
 /**
  * Whether the hook is a fixed `allow`. Its filters alone then decide what is approved, so they must match beyond doubt.
  */
-export const alwaysAllows = ({ action }: Hook): boolean =>
+export const alwaysAllows = ({ action }: Pick<Hook, "action">): boolean =>
   action.kind === "answer" && action.answer.decision === "allow";

@@ -13,6 +13,7 @@ const AREAS = {
   plugins: { decidesHooks: true },
   manifests: { decidesHooks: true },
   "plugin-data": {},
+  scripts: {},
   installs: {},
   background: {},
   logs: {},

@@ -31,7 +31,7 @@ export interface CallLine extends LineContext {
   error?: string;
 }
 
-export interface HookLine extends LineContext, Pick<Hook, "scope" | "execution"> {
+export interface HookLine extends LineContext, Pick<Hook, "scope" | "execution" | "unapproved"> {
   type: "hook";
   hook: string;
   status: Outcome["status"];

@@ -32,6 +32,15 @@ describe("what version 1 stored", () => {
     expect((await fire("before-tool-call", { tool_name: "Edit", tool_input: {} })).reason).toBe("From the plugin.");
   });
 
+  test("trust shows a diff of a script whose text is kept, and says so of one that has only a digest", async () => {
+    const { run, write } = stored();
+    write(".hookrun/plugins/team.mjs", "export default () => {};\n");
+    write("guard.sh", "#!/bin/sh\n");
+    const { stdout } = await run(["trust"]);
+    expect(stdout).toMatch(/^ +-.*From the module/m);
+    expect(stdout).toContain("guard.sh (no earlier text is kept");
+  });
+
   test("a session goes on: what was sent, what waits, what is cached and what is switched off", async () => {
     const response = await stored().fire("user-prompt-submit", { session_id: "one", prompt: "Again" });
     expect(texts(response).sort()).toEqual(["From the wiki.", "Two warnings."]);

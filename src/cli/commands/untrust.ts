@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { escapeLine } from "../../base/text.js";
 import { discover } from "../../config/find/discover.js";
 import { TRUST } from "../../config/trust/record.js";
+import { SCRIPT_TEXTS } from "../../config/trust/script-texts.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { examples } from "../help.js";
 import { currentLocation, userStore } from "../location.js";
@@ -31,6 +32,7 @@ function run(folder: string, { json }: { json?: boolean }): void {
       `Trust cannot be withdrawn in ${store.folder} (${[...store.problems].join("; ")}).`,
     );
   }
+  if (identity !== undefined) store.remove(SCRIPT_TEXTS, identity);
   if (json) printJson({ untrusted: identity ?? null });
   else
     console.log(

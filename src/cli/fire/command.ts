@@ -17,7 +17,7 @@ export function fireCommand(): Command {
     .option("--exit-zero", "exit 0 on deny and ask, for scripts under set -e")
     .option("--payload <file>", "read the payload from this file")
     .option("--set <field=value>", "set a field of the payload; field:=value takes JSON (repeatable)", collect)
-    .option("-v, --verbose", "show the verdict and a timeline on stderr; the default at a terminal")
+    .option("-v, --verbose", "show the decision and a timeline on stderr; the default at a terminal")
     .option("-q, --quiet", "show no timeline, even at a terminal")
     .addOption(new Option("--entry <name>", "which installed entry this is; `hookrun install` writes it").hideHelp())
     .addHelpText(

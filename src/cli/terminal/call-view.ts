@@ -40,7 +40,7 @@ function decisionHeading({ event, decision, halt, error, duration_ms }: Response
     deny: [style.red, "deny", eventNamed(event).deny],
     ask: [style.yellow, "ask", "the user decides"],
     allow: [style.green, "allow", "go ahead, with no approval prompt"],
-    none: error ? ([style.red, "error", "no verdict"] as const) : ([style.green, "none", "go ahead"] as const),
+    none: error ? ([style.red, "error", "no decision"] as const) : ([style.green, "none", "go ahead"] as const),
   } as const;
   const [paint, word, meaning] = halt ? [style.red, "halt", "end the turn"] : meanings[decision];
   return `${style.bold(escapeLine(event))}  ${paint.bold(word)}: ${meaning}  ${style.dim(formatDuration(duration_ms))}`;

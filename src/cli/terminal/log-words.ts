@@ -54,6 +54,7 @@ export function notesOf(line: HookLine): string[] {
     line.status !== "ok" && line.decision && `decision: ${line.decision}`,
     line.context_chars > 0 && `${line.context_chars} chars of context`,
     line.part !== undefined && `part ${line.part + 1}`,
+    line.unapproved && "not yet approved",
     line.recheck && "judged the rewritten input",
   ];
   return notes.filter(Boolean).map((note) => escapeLine(String(note)));

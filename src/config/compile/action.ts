@@ -2,14 +2,18 @@ import { basename, extname } from "node:path";
 import { isObject, type JsonObject } from "../../base/json.js";
 import { placeholdersIn } from "../../base/template.js";
 import type { HookConfig } from "../../generated/config.js";
+import { keysOfAnswer } from "../../generated/validate-answer.js";
+import { keysOfHookConfig } from "../../generated/validate-config.js";
 import { keysOfInputPayload } from "../../generated/validate-payload.js";
 import type { EventSpec, OverrideKey } from "../../protocol/events.js";
-import { readAnswer } from "../../protocol/read-answer.js";
+import { hasKnownKey, readAnswer } from "../../protocol/read-answer.js";
+import { hasStrayCharacter } from "../parse/odd-characters.js";
 import { meantKey, type Checker } from "./checker.js";
 import { guardAction } from "./guard.js";
 import { checkedScriptsOf, commandName } from "./scripts.js";
 import { compileEndpoint } from "./servers.js";
 import type { HookSpec } from "./spec.js";
+import { checkCommandCharacters } from "./stray-characters.js";
 
 const ACTION_KEYS = ["command", "answer", "url", "mcp", "guard"];
 
@@ -36,8 +40,6 @@ export function compileAction(
   if (keys.length > 1) check.error([], `has both ${keys.join(" and ")}. Keep one.`);
   if (keys.length === 0 && check.errors.length === 0)
     check.error([], `has nothing to run. Add one of: ${ACTION_KEYS.join(", ")}.`);
-  for (const key of ["skipRules", "ask"].filter((each) => each in given && !("guard" in given)))
-    check.warn(key, `${key} has an effect only with guard. Remove it.`);
   if (valid.command !== undefined) return commandAction(valid.command, valid, check);
   if (valid.answer !== undefined) return answerAction(valid.answer, event, check);
   if (valid.url !== undefined) return httpAction(valid.url, valid, check);
@@ -55,9 +57,7 @@ export function refuseForeignType(given: JsonObject, check: Checker): JsonObject
 }
 
 function commandAction(command: string, { args, shell, env }: Partial<HookConfig>, check: Checker): CompiledAction {
-  if (/^\s*[“‘]/.test(command)) check.error("command", "command is wrapped in curly quotes. Use straight ones.");
-  if (!args && /\u00a0/.test(command.replace(/"[^"]*"|'[^']*'/g, "")))
-    check.error("command", "command holds a no-break space, which does not part words. Replace it with a plain one.");
+  checkCommandCharacters(command, !args, check);
   const action = { kind: "command" as const, command, args: args?.map(String), shell };
   return { action, scripts: checkedScriptsOf(action, env, check) };
 }
@@ -66,6 +66,13 @@ function answerAction(given: JsonObject, event: EventSpec, check: Checker): Comp
   const { answer = {}, failure, warnings = [] } = readAnswer(given);
   if (failure) check.error("answer", `in its answer, ${failure.detail}.`);
   for (const { message } of warnings) check.error("answer", message);
+  for (const key of Object.keys(given).filter((each) => !hasKnownKey({ [each]: true }))) {
+    const meant = meantKey(key, keysOfAnswer);
+    if (hasStrayCharacter(key)) check.error(["answer", key], `unknown key "answer.${key}" has no effect.`);
+    else if (keysOfHookConfig.includes(key))
+      check.ignoredKey(["answer", key], "Move it out of answer, to stand beside it.");
+    else check.ignoredKey(["answer", key], meant && `Did you mean "${meant}"?`);
+  }
   for (const key of Object.keys(answer.overrides ?? {}) as OverrideKey[]) {
     if (!event.overrides.includes(key))
       check.warn("answer", `${key} cannot be overridden on ${event.name}. Remove it.`);

@@ -5,6 +5,9 @@ import type { Checker } from "./checker.js";
 export function checkGlobs(key: string, globs: string[], check: Checker): void {
   for (const glob of globs.map((written) => written.trim())) {
     checkGlobSyntax(key, glob, check);
+    if (/^!?$/.test(glob)) check.warn(key, `${key} has an empty glob. Fill it in, or remove it.`);
+    if (/,\s|\*\S*[,|\s]\S*\*/.test(glob.replace(/\{.*\}|\(.*\)|\[.*\]/g, "")))
+      check.warn(key, `${key} takes "${glob}" as one glob. Write several as a list.`);
     if (/\\[\w*]/.test(glob)) check.warn(key, `${key} has a backslash in ${glob}. Part folders with /.`);
     if (/^!?\$\{?[A-Z]/.test(glob))
       check.warn(key, `${key} does not expand the variable in ${glob}. Start from the workspace root, or from ~/.`);

@@ -5,6 +5,8 @@ import { checkGlobs, checkGlobSyntax } from "./check-globs.js";
 import type { Checker } from "./checker.js";
 
 const TOOLS = ["Bash", "Read", "Write", "Edit"];
+/** Other tools' names lie close to these, so only their case is checked. */
+const MORE_TOOLS = ["MultiEdit", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Task", "Agent", "TodoWrite"];
 const FILE_TOOLS = ["Read", "Write", "Edit", "MultiEdit", "NotebookEdit"];
 /** Agents' own names for those tools, which a hook sees only in `raw`. */
 const NATIVE_NAMES = new Map([
@@ -21,7 +23,7 @@ export function checkToolFilters(
   check: Checker,
 ): void {
   const listed = namesIn(matcher) ?? [];
-  checkNames("matcher", listed, check);
+  checkMatcher(matcher.trim(), check);
   checkNames("if", [parseRule(rule)?.tool ?? ""], check);
   const globs = [files].flat();
   if (globs.length > 0 && listed.join() === "Bash")
@@ -32,6 +34,36 @@ export function checkToolFilters(
   checkGlobs("files", globs, check);
   checkRulePattern(rule, check);
 }
+
+function checkMatcher(matcher: string, check: Checker): void {
+  const warn = (message: string) => check.warn("matcher", `matcher ${message}`);
+  const names = namesIn(matcher);
+  if (names) {
+    checkNames("matcher", names, check);
+    for (const name of names) {
+      if (name.includes(" ")) warn(`takes "${name}" as one name. Part names with |.`);
+      else if (/^mcp__(?!.*__.)/.test(name))
+        warn(
+          `compares ${name} with a tool's whole name. For all tools of a server, write ${name.replace(/__$/, "")}__.*`,
+        );
+    }
+  } else if (matcher.startsWith("!")) {
+    warn('has no "not". Write a condition, such as tool_name != "Read".');
+  } else if (/^\||[^\\]\|(\||$)/.test(matcher)) {
+    warn("has an empty alternative, so it matches every tool. Remove the extra |.");
+  } else {
+    // The whole alternatives of a regular expression, as in ^(bash|edit)$.
+    const words = matcher.split("|").map((alternative) => alternative.replace(/^\^?(\((\?:)?)?|(\.\*)?\)?\$?$/g, ""));
+    checkNames(
+      "matcher",
+      words.filter((word) => toolInAnyCase(word)),
+      check,
+    );
+  }
+}
+
+const toolInAnyCase = (name: string): string | undefined =>
+  [...TOOLS, ...MORE_TOOLS].find((tool) => tool.toLowerCase() === name.toLowerCase());
 
 function checkRulePattern(rule: string, check: Checker): void {
   const { tool = "", pattern } = parseRule(rule) ?? {};
@@ -46,7 +78,9 @@ function checkRulePattern(rule: string, check: Checker): void {
 
 function checkNames(key: string, names: string[], check: Checker): void {
   for (const name of names) {
-    const meant = name.includes("*") ? undefined : (nearMiss(name, TOOLS) ?? NATIVE_NAMES.get(name.toLowerCase()));
+    const meant = name.includes("*")
+      ? undefined
+      : (toolInAnyCase(name) ?? nearMiss(name, TOOLS) ?? NATIVE_NAMES.get(name.toLowerCase()));
     if (!meant || names.includes(meant)) continue;
     const why = name.toLowerCase() === meant.toLowerCase() ? "is case-sensitive" : `names ${name}`;
     check.warn(key, `${key} ${why}, and agents call this tool ${meant}. Write ${meant}.`);

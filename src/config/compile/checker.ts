@@ -3,6 +3,7 @@ import { nearMiss } from "../../base/near-miss.js";
 import { parseDuration } from "../../base/parse-duration.js";
 import type { SchemaError, Validator } from "../../generated/validate-config.js";
 import { LIMITS } from "../../protocol/limits.js";
+import { hasStrayCharacter, withoutOddCharacters } from "../parse/odd-characters.js";
 import type { Path, Report } from "../problem.js";
 
 /** A bare number of seconds this large or larger was most likely meant as milliseconds. */
@@ -18,6 +19,8 @@ export const asTexts = (values: Record<string, string | number | boolean> = {}):
 export class Checker {
   /** The messages of the errors so far. */
   readonly errors: string[] = [];
+  /** The paths of the unknown keys that have only been warned of. */
+  readonly ignoredKeys: Path[] = [];
 
   constructor(
     private readonly report: Report,
@@ -68,8 +71,15 @@ export class Checker {
   /** A likely typo of a known key is an error. Any other key may belong to another tool, and only gets a warning. */
   unknownKey(key: string, known: readonly string[]): void {
     const meant = meantKey(key, known);
-    if (meant) this.error(key, `unknown key "${key}". Did you mean "${meant}"?`);
-    else this.warn(key, `unknown key "${key}" is ignored. Remove it.`);
+    if (meant) this.error(key, `unknown key "${key}". Did you mean "${meant}"? As written, it has no effect.`);
+    else if (hasStrayCharacter(key)) this.error(key, `unknown key "${key}" has no effect.`);
+    else this.ignoredKey([key]);
+  }
+
+  ignoredKey(path: Path, fix = "Remove it."): void {
+    this.ignoredKeys.push(path);
+    const message = `unknown key "${path.join(".")}" is ignored: it has no effect. ${fix}`;
+    this.report("warning", this.path.concat(path), message, this.hook, true);
   }
 
   /** Returns `value` if it is an object, and otherwise `{}`. Any other value but null or undefined is reported. */
@@ -110,7 +120,7 @@ export class Checker {
 
 /** The known key that `key` is probably a typo of, or another spelling of, as `cache_ttl` is of `cacheTtl`. */
 export function meantKey(key: string, known: readonly string[]): string | undefined {
-  return nearMiss(key, known) ?? nearMiss(key.trim().replace(/[-_]/g, ""), known);
+  return nearMiss(key, known) ?? nearMiss(withoutOddCharacters(key).replace(/[-_]/g, ""), known);
 }
 
 export function show(value: unknown): string {

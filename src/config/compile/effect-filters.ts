@@ -1,4 +1,5 @@
 import type { HookConfig } from "../../generated/config.js";
+import { withPlainSpaces } from "../parse/odd-characters.js";
 import { checkGlobs } from "./check-globs.js";
 import { isOn, type Checker } from "./checker.js";
 import type { HookSpec } from "./spec.js";
@@ -22,7 +23,7 @@ export function compileEffectFilters(valid: Partial<HookConfig>, check: Checker)
 
 /** A pattern that could never match would be a guard that is silently off, so it is an error. */
 function checkedPattern(written: string, check: Checker): string {
-  const pattern = written.replaceAll("\u00a0", " ");
+  const pattern = withPlainSpaces(written);
   const unquoted = pattern.replace(/^!/, "").replace(/"[^"]*"|'[^']*'/g, "_");
   const refuse = (problem: string) => check.error("runs", `runs has "${pattern}", ${problem}`);
   if (/^(-|$)/.test(unquoted)) refuse("which names no program. Start with one, or with * for any.");

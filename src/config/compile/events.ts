@@ -1,7 +1,14 @@
 import { fingerprint } from "../../base/fingerprint.js";
 import { isObject, type JsonObject } from "../../base/json.js";
-import { isSinkConfig, keysOfHookConfig, keysOfSinkConfig } from "../../generated/validate-config.js";
+import {
+  isSinkConfig,
+  keysOfConfigFile,
+  keysOfHookConfig,
+  keysOfSettingsConfig,
+  keysOfSinkConfig,
+} from "../../generated/validate-config.js";
 import { eventNamed, misspeltEvent, spellings } from "../../protocol/events.js";
+import { hasStrayCharacter, withoutOddCharacters } from "../parse/odd-characters.js";
 import type { Path, Report } from "../problem.js";
 import { Checker, meantKey, show } from "./checker.js";
 import { withEventOptions } from "./event-options.js";
@@ -10,6 +17,7 @@ import { SECTION_SETTINGS } from "./settings.js";
 import type { EventOptions, HookSpec } from "./spec.js";
 
 const SECTION_KEYS = [...SECTION_SETTINGS, "commands"];
+const FILTER_KEYS = ["matcher", "files", "if", "runs", "reads", "writes", "unclear", "condition", "hosts"];
 const SINK_EVENTS = ["subagent-start", "subagent-status", "subagent-stop"];
 
 /** Every hook of a `hooks` section, in config order, whichever form it is written in. */
@@ -34,6 +42,10 @@ export async function compileEvents(
     } else {
       const { event, eventError } = readEventName(name);
       if (eventError) check.error(name, eventError);
+      const home = keysOfSettingsConfig.includes(name)
+        ? "under hookSettings"
+        : keysOfConfigFile.includes(name) && "to the top level";
+      if (home) check.warn(name, `"${name}" is taken for a custom event here, and sets nothing. Move it ${home}.`);
       for (const entry of entriesOf(value, [...at, name], report)) {
         specs.push(
           ...(await compileHook({ ...entry, event, eventError: sectionError ?? eventError, eventOptions }, report)),
@@ -46,7 +58,8 @@ export async function compileEvents(
 
 /** The event with this name. For a likely typo, it returns the event that was meant, together with an error. */
 export function readEventName(name: string): Pick<HookEntry, "event" | "eventError"> {
-  const meant = misspeltEvent(name);
+  const visible = withoutOddCharacters(name);
+  const meant = hasStrayCharacter(name) ? (misspeltEvent(visible) ?? eventNamed(visible)) : misspeltEvent(name);
   return {
     event: meant ?? eventNamed(name),
     eventError: meant && `unknown event "${name}". Did you mean ${spellings(meant)}?`,
@@ -68,8 +81,12 @@ function entriesOf(value: unknown, at: Path, report: Report, group?: HookEntry["
       report("error", path, `found ${show(item)} where a command or a hook belongs.${quote}`);
       return [];
     }
+    for (const key of FILTER_KEYS.filter((each) => group?.config[each] && each in item))
+      report("warning", [...path, key], `${key} replaces its group's, which has no effect on this hook. Keep one.`);
     if (group || !("hooks" in item)) return [{ config: item, path, group }];
     const { hooks, ...shared } = item;
+    if (itemsOf(hooks, path).length === 0)
+      report("warning", [...path, "hooks"], "this group has no hooks, so it has no effect. Indent them under hooks.");
     return entriesOf(hooks, [...path, "hooks"], report, { config: shared, path });
   });
 }

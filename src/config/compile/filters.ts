@@ -1,6 +1,7 @@
 import { messageOf } from "../../base/errors.js";
 import type { HookConfig } from "../../generated/config.js";
 import type { EventSpec } from "../../protocol/events.js";
+import { withPlainSpaces } from "../parse/odd-characters.js";
 import { parseRule } from "../patterns.js";
 import { checkToolFilters } from "./check-tool-filters.js";
 import { isOn, type Checker } from "./checker.js";
@@ -38,19 +39,25 @@ export async function compileFilters(valid: Partial<HookConfig>, event: EventSpe
     effects: (event.matches === "tool_name" && isShown) || undefined,
     conditionReads: conditionReads.length > 0 ? conditionReads : undefined,
     matcher: matcherOf(valid.matcher?.trim(), event, check),
-    files: valid.files === undefined ? undefined : [valid.files].flat().map((glob) => glob.trim()),
+    files:
+      valid.files === undefined ? undefined : [valid.files].flat().map((glob) => glob.trim().replace(/^!\s+/, "!")),
     if: badRule
       ? check.error(
           "if",
           "if is not a permission rule. Write one such as Bash(git push *), or use condition for an expression.",
         )
-      : valid.if?.replaceAll("\u00a0", " "),
+      : valid.if && withPlainSpaces(valid.if),
     condition: condition && valid.condition,
     readsPrevious: condition?.has("previous") ?? false,
     hosts:
       valid.hosts === undefined
         ? undefined
-        : [valid.hosts].flat().flatMap((names) => names.toLowerCase().split(/[\s,]+/)),
+        : [valid.hosts].flat().flatMap((names) =>
+            names
+              .toLowerCase()
+              .replace(/!\s+/g, "!")
+              .split(/[\s,]+/),
+          ),
     cacheKey: cacheKey && valid.cacheKey,
   };
 }

@@ -2,14 +2,17 @@ import { fingerprint } from "../../base/fingerprint.js";
 import type { JsonObject } from "../../base/json.js";
 import type { HookConfig } from "../../generated/config.js";
 import { isHookConfig, keysOfHookConfig } from "../../generated/validate-config.js";
-import { isCacheable, type EventSpec } from "../../protocol/events.js";
-import type { Action } from "../../protocol/hook.js";
+import { eventKey, isCacheable, type EventSpec } from "../../protocol/events.js";
+import { alwaysAllows, type Action } from "../../protocol/hook.js";
+import { hasStrayCharacter } from "../parse/odd-characters.js";
 import type { Path, Report } from "../problem.js";
 import { compileAction, defaultId, refuseForeignType } from "./action.js";
+import { checkUnusedKeys } from "./check-unused-keys.js";
 import { asTexts, Checker, isOn, meantKey } from "./checker.js";
 import { withEventOptions } from "./event-options.js";
 import { compileFilters } from "./filters.js";
 import type { EventOptions, HookSpec } from "./spec.js";
+import { withoutSpoiltFilters } from "./stray-characters.js";
 
 /** One hook as it was written. */
 export interface HookEntry {
@@ -27,6 +30,8 @@ export interface HookEntry {
 }
 
 const NESTED_TIMEOUT_MS = 60_000;
+/** Keys that people add as notes. No reader takes one for a filter. */
+const NOTE_KEY = /^(name|title|reason|[_$]?(comment|note)s?|\/\/.*|#.*|x-.*)$/s;
 
 /**
  * An invalid hook is reported and left out. An invalid critical hook is kept, with those of its filters that are valid,
@@ -53,7 +58,7 @@ export async function compileHook(
     event: event.name,
     off: valid.enabled === undefined || isOn(valid.enabled) ? undefined : "enabled is false",
     ...(action ? { action, scripts: [] } : compileAction(valid, given, event, check)),
-    ...(await compileFilters(valid, event, check)),
+    ...(await compileFilters(withoutSpoiltFilters(valid, check), event, check)),
     env: asTexts(valid.env),
     cwd: valid.cwd,
     once: isOn(valid.once),
@@ -68,6 +73,14 @@ export async function compileHook(
     cacheTtlMs: check.duration("cacheTtl", valid.cacheTtl),
   };
   checkCombination(spec, valid, event, check);
+  if (!action && check.errors.length === 0) checkUnusedKeys(spec, valid, config, event, check);
+  for (const name of Object.keys(spec.env).filter((each) => hasStrayCharacter(each)))
+    check.error(["env", name], `env has "${name}", which no program would look for.`);
+  if (alwaysAllows(spec))
+    checkApproval(
+      eventOptions.filter((entry) => eventKey(entry.event) === eventKey(event.name)),
+      check,
+    );
 
   const problem = eventError ?? check.errors[0];
   if (problem === undefined) return [spec];
@@ -83,6 +96,21 @@ export async function compileHook(
       retries: 0,
     },
   ];
+}
+
+/** A key that is not read may have been meant to narrow an approval, which without it would approve too much. */
+function checkApproval(eventOptions: readonly EventOptions[], check: Checker): void {
+  const unread = check.ignoredKeys.find((path) => !NOTE_KEY.test(String(path.at(-1))));
+  if (unread)
+    check.error(
+      unread,
+      `approves nothing, because "${unread.join(".")}" may be meant to narrow it. Use a filter that hookrun knows.`,
+    );
+  else if (eventOptions.some(({ incomplete }) => incomplete))
+    check.error(
+      [],
+      "approves nothing, because a key that its plugin's entry sets for this event is not read. Correct that key.",
+    );
 }
 
 /** Reads the keys before validation, so that a typo in the key that makes a hook critical does not lift the guard. */

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
+import { basename } from "node:path";
 import { isObject } from "../../base/json.js";
 import { keysOfConfigFile } from "../../generated/validate-config.js";
 import { eventNamed } from "../../protocol/events.js";
 import { isTooDeep } from "../../protocol/limits.js";
 import { parseConfig } from "../parse/index.js";
+import { withoutOddCharacters } from "../parse/odd-characters.js";
 import type { Path, Problem, Report, Unusable } from "../problem.js";
 import { Checker, meantKey, show } from "./checker.js";
 import { compileEvents } from "./events.js";
@@ -11,6 +13,7 @@ import { compilePlugins } from "./plugin-entries.js";
 import { compileServers } from "./servers.js";
 import { compileSettings } from "./settings.js";
 import type { CompiledConfig, ConfigText, ConfigVersion, EventOptions, HookSpec } from "./spec.js";
+import { withOddCharacterNamed } from "./stray-characters.js";
 
 export async function compileVersion({ file, text }: ConfigText): Promise<ConfigVersion | Unusable> {
   const compiled = await compile(file, text);
@@ -26,19 +29,25 @@ export async function compile(
   const document = await parseConfig(file, text);
   if ("problem" in document) return document;
   const data = document.data ?? {};
+  const unusable = (message: string, path: Path = []): Unusable => ({
+    problem: withOddCharacterNamed({ severity: "error", line: 1, message }, path, data, text),
+  });
   if (!isObject(data)) return unusable(`holds ${show(data)}. Write keys and values, starting with "hooks".`);
   if (isTooDeep(data)) return unusable("is nested too deeply.");
   if (data.version !== undefined && data.version !== 1 && data.version !== "1") {
-    return unusable(`has version ${show(data.version)}. This hookrun reads version 1.`);
+    return unusable(`has version ${show(data.version)}. This hookrun reads version 1.`, ["version"]);
   }
 
   const found: { path: Path; problem: Problem }[] = [];
-  const report: Report = (severity, path, message, hook) => found.push({ path, problem: { severity, message, hook } });
+  const report: Report = (severity, path, message, hook, unknownKey) =>
+    found.push({ path, problem: { severity, message, hook, unknownKey } });
   const top = new Checker(report, []);
   const misplaced: HookSpec[] = [];
   for (const [key, value] of Object.entries(data).filter(([name]) => !keysOfConfigFile.includes(name))) {
-    const isEvent = !eventNamed(key).custom;
+    const isEvent = !eventNamed(withoutOddCharacters(key)).custom;
     if (isEvent) top.error(key, `the event "${key}" is at the top level. Move it under "hooks".`);
+    else if (isForOthers(file, key) && !meantKey(key, keysOfConfigFile))
+      top.warn(key, `unknown key "${key}" is ignored: it has no effect in hookrun.`);
     else top.unknownKey(key, keysOfConfigFile);
     const events = isEvent ? { [key]: value } : meantKey(key, keysOfConfigFile) === "hooks" ? value : undefined;
     // A misplaced or misspelt section must not lift a guard, so the critical hooks under it stay, and fail.
@@ -53,7 +62,9 @@ export async function compile(
 
   const locate = found.length + plugins.length > 0 ? document.locator() : undefined;
   for (const plugin of plugins) plugin.line = locate?.(["plugins", "entries", plugin.name])?.line;
-  const problems = found.map(({ path, problem }) => ({ ...problem, ...locate?.(path) }));
+  const problems = found.map(({ path, problem }) =>
+    withOddCharacterNamed({ ...problem, ...locate?.(path) }, path, data, text),
+  );
   problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return {
     digest: createHash("sha256").update(JSON.stringify(data)).digest("hex"),
@@ -65,4 +76,9 @@ export async function compile(
   };
 }
 
-const unusable = (message: string): Unusable => ({ problem: { severity: "error", line: 1, message } });
+/**
+ * Whether a top-level key is there for another reader, so that no call need warn of it: the rest of an agent's own
+ * settings, or a holder of YAML anchors.
+ */
+const isForOthers = (file: string, key: string): boolean =>
+  /^settings(\.local)?\.json$/.test(basename(file)) || key.startsWith("x-");

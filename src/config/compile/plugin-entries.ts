@@ -81,5 +81,9 @@ async function compileEventOptions(name: string, given: JsonObject, path: Path, 
     },
   );
   const kept = Object.fromEntries(Object.entries(options).filter(([key]) => !bad.has(key)));
-  return { event: event.name, options: meansCritical(given) && !event.observer ? { ...kept, critical: true } : kept };
+  return {
+    event: event.name,
+    options: meansCritical(given) && !event.observer ? { ...kept, critical: true } : kept,
+    incomplete: bad.size + check.errors.length + check.ignoredKeys.length > 0 || undefined,
+  };
 }

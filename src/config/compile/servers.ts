@@ -13,14 +13,10 @@ export function compileServers(section: JsonObject, report: Report): ServerSpec[
   const outer = new Checker(report, ["mcpServers"]);
   return Object.entries(section).flatMap(([name, value]): ServerSpec[] => {
     const check = new Checker(report, ["mcpServers", name]);
-    const {
-      command,
-      args = [],
-      env,
-      cwd,
-      url,
-      headers,
-    } = check.valid(isServerConfig, keysOfServerConfig, outer.object(name, value));
+    const valid = check.valid(isServerConfig, keysOfServerConfig, outer.object(name, value));
+    const { command, args = [], env, cwd, url, headers } = valid;
+    for (const key of (url === undefined ? ["headers"] : ["args", "env", "cwd"]).filter((each) => each in valid))
+      check.warn(key, `${key} has no effect without ${url === undefined ? "url" : "command"}. Remove it.`);
     if (check.errors.length === 0 && (command === undefined) === (url === undefined))
       check.error([], `the server "${name}" needs either command or url. Give it one of the two.`);
     const server =

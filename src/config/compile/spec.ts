@@ -26,6 +26,8 @@ export interface ServerSpec {
 export interface EventOptions {
   event: string;
   options: JsonObject;
+  /** A key of the entry was unknown or wrong, and is left out. */
+  incomplete?: true;
 }
 
 /** An entry of `plugins.entries`. */

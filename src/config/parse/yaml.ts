@@ -3,12 +3,13 @@ import { messageOf } from "../../base/errors.js";
 import { LIMITS } from "../../protocol/limits.js";
 import type { ParseResult } from "./document.js";
 import { syntaxError } from "./syntax-error.js";
+import { layoutProblem } from "./yaml-layout.js";
 import { yamlLocator } from "./yaml-tree.js";
 
 export function parseYaml(text: string): ParseResult {
   try {
     const data = toJson(load(text));
-    return { data, locator: () => yamlLocator(text) };
+    return layoutProblem(text) ?? { data, locator: () => yamlLocator(text) };
   } catch (error) {
     const { reason, mark } = error as { reason?: string; mark?: { line: number; column: number } };
     const position = mark && { line: mark.line + 1, column: mark.column + 1 };

@@ -35,8 +35,8 @@ export async function compilePlugin(input: PluginInput): Promise<CompiledPlugin 
         options.critical === true && !given.some((other) => eventKey(other.event) === eventKey(event)),
     )
     .map(({ event }): Registration => ({ event, options: {} }));
-  const report: Report = (severity, _, message, hook) => {
-    if (isSure) problems.push({ file: input.module.file, severity, message, hook });
+  const report: Report = (severity, _, message, hook, unknownKey) => {
+    if (isSure) problems.push({ file: input.module.file, severity, message, hook, unknownKey });
   };
 
   const specs: HookSpec[] = [];

@@ -6,24 +6,35 @@ import type { ConfigLocation } from "../find/discover.js";
 import { loadConfig, type Layer } from "../load.js";
 import type { Plugin } from "../plugins/load.js";
 import { TRUST, type TrustRecord } from "./record.js";
+import { keepScriptTexts, readScriptText, type ScriptText } from "./script-texts.js";
 
 /** What approving a layer would bind, as it is now. */
 export interface Approval {
   layer: Layer;
+  /** The digest of each script, by its path from the root. */
   scripts: Map<string, string>;
+  /** Those of the scripts that are text, and not too large to keep. */
+  texts: ScriptText[];
 }
 
 /** Takes the digests before the user is asked, so that what is approved is what was shown. */
 export async function prepareApproval(store: Store, layer: Layer): Promise<Approval> {
   const scripts = new Map<string, string>();
-  for (const path of layer.bound) scripts.set(relative(layer.root, path), await digestOf(store, path));
-  return { layer, scripts };
+  const texts: ScriptText[] = [];
+  for (const file of layer.bound) {
+    const [path, digest] = [relative(layer.root, file), await digestOf(store, file)];
+    const text = readScriptText(file, digest);
+    scripts.set(path, digest);
+    if (text !== undefined) texts.push({ path, digest, text });
+  }
+  return { layer, scripts, texts };
 }
 
 /** Adds a version to those approved. `layer` must be loaded as it is on disk. Returns whether that could be stored. */
-export function approve(store: Store, { layer, scripts }: Approval, always: boolean): boolean {
+export function approve(store: Store, { layer, scripts, texts }: Approval, always: boolean): boolean {
   const { version } = layer;
   const plugins = layer.plugins.flatMap(({ binding }) => binding ?? []);
+  keepScriptTexts(store, layer.identity, texts);
   return store.update(TRUST, layer.identity, (record) => {
     const known = new Map(Object.entries(record?.scripts ?? {}));
     for (const [path, digest] of scripts) known.set(path, [...new Set([...(known.get(path) ?? []), digest])]);

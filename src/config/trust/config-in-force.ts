@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { plural } from "../../base/text.js";
 import type { Warning } from "../../protocol/response.js";
 import { Store } from "../../state/store.js";
-import type { CompiledConfig, ConfigText, ConfigVersion } from "../compile/spec.js";
+import type { CompiledConfig, ConfigText, ConfigVersion, HookSpec } from "../compile/spec.js";
 import type { LayerSource } from "../find/discover.js";
 import { readTextFile } from "../parse/read-text.js";
 import { formatProblem, type Problem, type Unusable } from "../problem.js";
@@ -19,6 +20,8 @@ export interface ConfigInForce {
   /** Present if only approved versions of the layer and its scripts may run. */
   record?: TrustRecord;
   version?: ConfigVersion;
+  /** The hooks of the file on disk that are in force beside `version`, because they can only deny or ask. */
+  unapproved?: { file: string; specs: HookSpec[] };
   /** Why the file on disk cannot be used. */
   unreadable?: Problem;
   notices: Warning[];
@@ -84,11 +87,14 @@ export async function configInForce(source: LayerSource, options: TrustOptions, 
     return { trust, record, notices, version, unreadable: onDisk.problem };
   }
   if (version !== onDisk) {
+    const specs = (await import("./unapproved-guards.js")).unapprovedGuards(onDisk.compiled, version?.compiled);
+    const beside =
+      specs.length > 0 ? `, with ${plural(specs.length, "new or changed hook")} that can only deny or ask` : "";
     notice(
       "unapproved",
-      `${file} has changed, and the approved version stays in force. To review the change, run \`hookrun trust\` in ${source.root}.`,
+      `${file} has changed, and the approved version stays in force${beside}. To review the change, run \`hookrun trust\` in ${source.root}.`,
     );
-    return { trust: "changed", record, notices, version };
+    return { trust: "changed", record, notices, version, unapproved: { file: onDisk.file, specs } };
   }
   // A version that is only shown, or trusted for one call, must not replace the one that the user has approved.
   if (trust !== "untrusted" && (trust !== "assumed" || !stored))

@@ -85,6 +85,8 @@ export async function filterByContent(
   given: Payload,
   call: Call,
 ): Promise<{ ruledOut?: Outcome; payload: Payload }> {
+  const unmatched = hook.unapproved && filterByMatcher(hook, given, call);
+  if (unmatched) return { ruledOut: unmatched, payload: given };
   let payload = given;
   let key = "effects";
   try {

@@ -45,7 +45,10 @@ const warning = (hook: Hook, code: Warning["code"], rest: string): Warning => ({
 function criticalFailureAnswer(hook: Hook, failure: Failure, { event, abilities }: Call): Answer {
   if (event.isStop || !event.deny || failure.code === "aborted") return {};
   const reason = `The critical hook "${hook.id}" ${failure.cause}.`;
-  const message = `${reason} Fix it in ${hook.file}, or switch it off with \`hookrun disable ${hook.id}\`.`;
+  const message =
+    failure.code === "script-changed"
+      ? `${reason} ${failure.detail}`
+      : `${reason} Fix it in ${hook.file}, or switch it off with \`hookrun disable ${hook.id}\`.`;
   const withheld = abilities.overrides.includes("tool_response")
     ? { overrides: { tool_response: `The result is withheld. ${reason}` } }
     : {};

@@ -45,7 +45,9 @@ export function selectHooks(call: Call, { config, input }: LoadedLayers): Select
     const off = whyOffForCaller(hook, host, call.env);
     if (off) return filtered(hook, off);
     const heldBack = whyHeldBack(hook);
-    return heldBack ? skipped(hook, heldBack) : filterByMatcher(hook, part, call);
+    if (heldBack) return skipped(hook, heldBack);
+    // An unapproved matcher waits for its hook's turn, so that a slow one cannot use up the time of approved hooks.
+    return hook.unapproved ? undefined : filterByMatcher(hook, part, call);
   };
   const parts = payloadsOfParts(payload, call.request.parts).map((part): Part => {
     const outcomes = hooks.flatMap((hook) => ruleOut(hook, part) ?? []);

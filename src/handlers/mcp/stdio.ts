@@ -28,7 +28,8 @@ export function connect(
   variables: Variables,
   { hook, env, signal }: Attempt,
 ): Connection | AttemptResult {
-  const [program, args] = [variables.fill(server.command), expandArguments(server.args, variables.fill)];
+  const program = variables.fill(server.command);
+  const args = expandArguments(program, server.args, variables.fill);
   const own = Object.fromEntries(Object.entries(server.env).map(([name, value]) => [name, variables.fill(value)]));
   const missing = variables.missing();
   if (missing) return missing;

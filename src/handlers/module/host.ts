@@ -35,7 +35,7 @@ async function run(): Promise<HostReply> {
   if (!wanted) return { value: handlers.map(({ event, options }) => ({ event, options })) };
   const found = handlers.filter(({ event }) => eventKey(event) === eventKey(wanted.event))[wanted.index];
   if (!found) {
-    const detail = "A plugin must register the same handlers each time. `hookrun cache clear` has them learnt again.";
+    const detail = "A plugin must register the same handlers each time. `hookrun cache clear` has them learned again.";
     return { failure: { code: "launch", cause: "is no longer registered by its plugin", detail } };
   }
   const controller = new AbortController();

@@ -7,6 +7,7 @@ export function explained(outcome: Outcome) {
   const { hook, status, answer } = outcome;
   return {
     id: hook.id,
+    ...(hook.unapproved && { unapproved: true }),
     status,
     decision: answer.decision ?? ("none" as const),
     rule: ruleOf(outcome) ?? null,

@@ -39,7 +39,7 @@ function effectsView({ commands, reads, writes, deletes, unclear }: Effects): st
   ]);
 }
 
-function hookRow({ id, status, decision, rule, reason, filters }: ExplainedHook): string[] {
+function hookRow({ id, status, decision, rule, reason, filters, unapproved }: ExplainedHook): string[] {
   const matched = Object.entries(filters).map(([key, value]) => `${key}: ${[value].flat().join(", ")}`);
   const why = rule ? `rule ${rule}` : status === "ok" || !reason ? matched.join("; ") : reason;
   const isPending = status === "planned" || status === "background";
@@ -50,5 +50,9 @@ function hookRow({ id, status, decision, rule, reason, filters }: ExplainedHook)
       : status === "ok"
         ? "passes"
         : status;
-  return [style.cyan(escapeLine(id)), result, escapeLine(why)];
+  return [
+    style.cyan(escapeLine(id)) + (unapproved ? style.yellow(" (not yet approved)") : ""),
+    result,
+    escapeLine(why),
+  ];
 }

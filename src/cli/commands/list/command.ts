@@ -27,6 +27,7 @@ async function run(name: string | undefined, options: { config?: string; json?: 
         .map((hook) => listed(hook, layer, index)),
     ),
   );
+  hooks.sort((a, b) => Number(a.trust === "unapproved") - Number(b.trust === "unapproved"));
   const layers = config.layers.map(({ scope, root, version, files, rules, trust }) => {
     return { scope, root, file: version?.file ?? files[0] ?? null, rules: rules ?? null, trust };
   });

@@ -17,7 +17,11 @@ export async function listed(hook: Hook, { trust }: Layer, layer: number) {
     layer,
     file,
     plugin: hook.plugin ?? null,
-    trust: (await firstChangedScript(userStore(true), hook.scripts)) ? ("script-changed" as const) : trust,
+    trust: (await firstChangedScript(userStore(true), hook.scripts))
+      ? ("script-changed" as const)
+      : hook.unapproved
+        ? ("unapproved" as const)
+        : trust,
     enabled: hook.off === undefined,
     reason: hook.off ?? null,
     execution,

@@ -20,7 +20,7 @@ const TRUST_WORDS: Record<Trust, string> = {
   assumed: style.green("trusted for this call"),
   always: style.green("trusted through any edit"),
   approved: style.green("trusted"),
-  changed: style.yellow("changed; the approved version is shown"),
+  changed: style.yellow("changed; what is in force is shown"),
   untrusted: style.red("not trusted"),
 };
 
@@ -54,6 +54,7 @@ function rowsOf(hook: ListedHook, layer: string): Row[] {
     hook.plugin !== null && `plugin ${escapeLine(shortPath(hook.file))}`,
     hook.reason !== null && style.yellow(escapeLine(hook.reason.replace(/^(?!switched off)/, "off: "))),
     hook.trust === "script-changed" && style.red("a script has changed; run `hookrun trust`"),
+    hook.trust === "unapproved" && style.yellow("not yet approved; it can only deny or ask"),
   ];
   const filters = Object.entries(hook.filters).map(([key, value]) =>
     value === true ? key : `${key} ${[value].flat().join(key === "runs" ? "; " : " ")}`,

@@ -5,11 +5,13 @@ import { escapeLine } from "../../../base/text.js";
 import { loadConfig, type Layer } from "../../../config/load.js";
 import { formatProblem } from "../../../config/problem.js";
 import { approve, changedScripts, prepareApproval, recordAsAccepted } from "../../../config/trust/approval.js";
+import { keepScriptTexts } from "../../../config/trust/script-texts.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import { examples } from "../../help.js";
 import { currentLocation, userStore } from "../../location.js";
 import { confirm } from "../../terminal/confirm.js";
 import { printJson, shortPath } from "../../terminal/style.js";
+import { scriptChanges } from "./script-changes.js";
 import { trustView } from "./view.js";
 
 interface Options {
@@ -64,10 +66,12 @@ async function review(
   const changed = changedScripts(approval, before.record);
   const isCurrent = before.trust === "approved" && changed.length === 0 && (layer.version ?? !before.record?.latest);
   if (before.trust === "always" || (isCurrent && !always)) {
+    // An approval by an earlier release kept no texts.
+    if (isCurrent) keepScriptTexts(store, layer.identity, approval.texts);
     say(`${name} is trusted already.`);
     return "unchanged";
   }
-  say(trustView(approval, before, changed));
+  say(trustView(approval, before, await scriptChanges(changed, approval, before.record, store)));
   if (!yes && !(await confirm(always ? "Trust this, and every later edit?" : "Trust this?"))) return "declined";
   if (!approve(store, approval, always)) {
     throw new HookrunError("config", `Trust cannot be stored in ${store.folder} (${[...store.problems].join("; ")}).`);

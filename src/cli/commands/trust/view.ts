@@ -1,15 +1,19 @@
-import { structuredPatch } from "diff";
 import { escapeLine } from "../../../base/text.js";
 import type { Layer } from "../../../config/load.js";
+import type { Plugin } from "../../../config/plugins/load.js";
+import type { PluginSnapshot } from "../../../config/plugins/snapshot.js";
 import { changedPlugins, type Approval } from "../../../config/trust/approval.js";
+import { MAX_SCRIPT_BYTES } from "../../../config/trust/script-texts.js";
 import { isCritical, type Hook } from "../../../protocol/hook.js";
 import { describeAction } from "../../terminal/describe-action.js";
 import { problemLines } from "../../terminal/problems.js";
 import { shortPath, style } from "../../terminal/style.js";
 import { table } from "../../terminal/table.js";
+import { diffLines } from "./diff.js";
+import type { ScriptChange } from "./script-changes.js";
 
 /** What approving a layer lets run; or, for one that was approved before, what has changed. */
-export function trustView(approval: Approval, before: Layer, changed: readonly string[]): string {
+export function trustView(approval: Approval, before: Layer, changes: readonly ScriptChange[]): string {
   const { layer, scripts } = approval;
   const { version } = layer;
   const scriptLines = (paths: Iterable<string>) =>
@@ -33,11 +37,21 @@ export function trustView(approval: Approval, before: Layer, changed: readonly s
             "The config has changed:",
             before.trust === "changed" ? diffLines(before.version?.text ?? "", version?.text ?? "") : undefined,
           ],
-          ...changedPlugins(approval, before.record).map(({ name }): [string, string] => [
-            `The plugin "${escapeLine(name)}" is new or has changed. Its hooks are now:`,
-            hookTable(layer.hooks.filter(({ plugin }) => plugin === name)) || "  none",
+          [
+            "These hooks only deny or ask, so they are in force already:",
+            hookTable(before.hooks.filter(({ unapproved, off }) => unapproved && !off)),
+          ],
+          ...changedPlugins(approval, before.record).flatMap((plugin): [string, string | undefined][] => [
+            [
+              `The plugin "${escapeLine(plugin.name)}" is new or has changed. Its hooks are now:`,
+              hookTable(layer.hooks.filter((hook) => hook.plugin === plugin.name)) || "  none",
+            ],
+            ["Its config has changed:", pluginDiff(plugin, before)],
           ]),
-          ["These files are new or have changed:", scriptLines(changed)],
+          [
+            "These files are new or have changed:",
+            changes.map((change) => scriptChangeLines(change, scripts.get(change.path))).join("\n"),
+          ],
         ];
   const problems = problemLines([
     ...(version?.compiled.problems.map((problem) => ({ file: version.file, ...problem })) ?? []),
@@ -73,16 +87,20 @@ function hookRow(hook: Hook, { plugins }: Layer): string[] {
   ];
 }
 
-function diffLines(before: string, after: string): string {
-  const paint = (line: string) =>
-    (line.startsWith("+") ? style.green : line.startsWith("-") ? style.red : style.dim)(`  ${escapeLine(line)}`);
-  const { hunks } = structuredPatch("", "", before, after, "", "", { context: 2 });
-  return hunks
-    .map(({ lines }) =>
-      lines
-        .filter((line) => !line.startsWith("\\"))
-        .map(paint)
-        .join("\n"),
-    )
-    .join(style.dim("\n  …\n"));
+function scriptChangeLines({ path, before, after }: ScriptChange, digest: string | undefined): string {
+  const heading = (note?: string) => `  ${escapeLine(path)}${note ? style.yellow(` (${note})`) : ""}`;
+  if (digest === "absent") return heading("missing");
+  if (digest === "unreadable") return heading("cannot be read");
+  if (after === undefined) return heading(`binary or over ${MAX_SCRIPT_BYTES / 1024} KiB, so it is not shown`);
+  const note =
+    before === undefined ? "no earlier text is kept, so all of it is shown" : before === "" ? "new" : undefined;
+  return `${heading(note)}\n${diffLines(before ?? "", after, "    ")}`;
+}
+
+/** How a plugin's config files differ from those that were approved last. */
+function pluginDiff({ binding }: Plugin, { record }: Layer): string | undefined {
+  const earlier = record?.plugins?.findLast(({ path }) => path === binding?.path);
+  const textOf = (snapshot: PluginSnapshot) =>
+    "configs" in snapshot ? snapshot.configs.map(({ text }) => text).join("\n") : "";
+  return earlier && binding && diffLines(textOf(earlier.snapshot), textOf(binding.snapshot));
 }
