@@ -32,6 +32,13 @@ describe("what version 1 stored", () => {
     expect((await fire("before-tool-call", { tool_name: "Edit", tool_input: {} })).reason).toBe("From the plugin.");
   });
 
+  test("trust says of a changed script that it has only a digest", async () => {
+    const { run, write } = stored();
+    write("guard.sh", "#!/bin/sh\n");
+    const { stdout } = await run(["trust"]);
+    expect(stdout).toContain("guard.sh (no earlier text is kept");
+  });
+
   test("a session goes on: what was sent, what waits, what is cached and what is switched off", async () => {
     const response = await stored().fire("user-prompt-submit", { session_id: "one", prompt: "Again" });
     expect(texts(response).sort()).toEqual(["From the wiki.", "Two warnings."]);
@@ -85,7 +92,7 @@ describe("what version 1 stored", () => {
 });
 
 test("the fixture has a record of every format", () => {
-  // Two areas hold plain files, which have no format, and an index is made again from the other records.
-  const withFormat = AREA_NAMES.filter((name) => !["overflow", "plugin-data", "indexes"].includes(name));
+  // Two areas hold plain files, which have no format, and the first release did not have the others.
+  const withFormat = AREA_NAMES.filter((name) => !["overflow", "plugin-data", "indexes", "scripts"].includes(name));
   expect(readdirSync(join(FIXTURE, STATE)).sort()).toEqual(withFormat.sort());
 });
