@@ -61,5 +61,7 @@ const switchesFor = (id: string, hooks: readonly Hook[]): Switch[] =>
       id,
       key,
       stableName,
-      namesakes: hooks.filter((other) => other.stableName === stableName && other.id !== id).map((other) => other.key),
+      namesakes: hooks
+        .filter((other) => other.stableName === stableName && other.id !== id && !other.unapproved)
+        .map((other) => other.key),
     }));

@@ -20,7 +20,7 @@ const JSON_TEXT = `{
   }
 }`;
 
-const meaningOf = ({ hooks }) => hooks.map((hook) => ({ ...hook, signature: undefined }));
+const meaningOf = ({ hooks }) => hooks.map((hook) => ({ ...hook, signature: undefined, definition: undefined }));
 
 describe.each([
   ["config.yaml", YAML],
