@@ -4,6 +4,7 @@ import { escapeLine } from "../../base/text.js";
 import { discover } from "../../config/find/discover.js";
 import { ACCEPTED } from "../../config/trust/config-in-force.js";
 import { TRUST } from "../../config/trust/record.js";
+import { SCRIPT_TEXTS } from "../../config/trust/script-texts.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { examples } from "../help.js";
 import { currentLocation, userStore } from "../location.js";
@@ -31,6 +32,7 @@ function run(folder: string, { json }: { json?: boolean }): void {
     );
   }
   if (identity !== undefined) {
+    store.remove(SCRIPT_TEXTS, identity);
     const roots = sources.filter((source) => source.identity === identity).map(({ root }) => root);
     for (const root of [identity, ...roots]) store.remove(ACCEPTED, root);
   }

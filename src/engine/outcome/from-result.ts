@@ -51,6 +51,9 @@ function criticalFailureAnswer(hook: Hook, failure: Failure, call: Call): Answer
   const reason = `The critical hook "${hook.id}" ${failure.cause}.`;
   // A cancelled call is denied as a whole, and the hook needs no fix.
   if (failure.code === "aborted") return withholding(reason, call);
-  const message = `${reason} Fix it in ${hook.file}, or switch it off with \`hookrun disable ${hook.id}\`.`;
+  const message =
+    failure.code === "script-changed"
+      ? `${reason} ${failure.detail}`
+      : `${reason} Fix it in ${hook.file}, or switch it off with \`hookrun disable ${hook.id}\`.`;
   return { ...unjudgedDenial(reason, call), message };
 }
