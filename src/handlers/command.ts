@@ -9,14 +9,14 @@ import { runProcess, type Launch } from "./process/supervise.js";
 
 let direct: Promise<{ spawn: Launch }> | undefined;
 
-export const runCommand: Handler<"command"> = async (action, { hook, env, input, signal, inBackground }) => {
+export const runCommand: Handler<"command"> = async (action, { hook, env, input, signal, inBackground, resident }) => {
   const [program, ...args] = action.args
     ? [action.command, ...action.args]
     : shellLine(action.shell ?? defaultShell(env), action.command);
   const launch: Launch =
     inBackground || process.platform === "win32"
       ? (await import("./process/launch-execa.js")).launch
-      : (await (direct ??= import("node:child_process"))).spawn;
+      : (resident?.spawn ?? (await (direct ??= import("node:child_process"))).spawn);
   const keepStdout = hook.output === "auto" || hook.output === "context";
   const ended = await runProcess(launch, { program, args, cwd: hook.cwd, env, input: input(), keepStdout, signal });
   if (ended.overflowed) return failed("oversized", `printed more than ${LIMITS.answerBytes / MIB} MiB`);

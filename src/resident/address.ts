@@ -18,7 +18,10 @@ export interface Address extends ProcessId {
 
 /** Each sandbox, Node and copy of hookrun has a server of its own. */
 export const addressFileOf = (store: Store, sandbox: string): string =>
-  join(store.folderOf("resident"), `${fingerprint([buildId(), clientPath(), process.execPath, sandbox].join())}.address`);
+  join(
+    store.folderOf("resident"),
+    `${fingerprint([buildId(), clientPath(), process.execPath, sandbox].join())}.address`,
+  );
 
 export function addressFiles(store: Store): string[] {
   const folder = store.folderOf("resident");

@@ -50,7 +50,10 @@ export async function serveStdio(
       (reply) => write(isForAgent ? JSON.stringify(agentReplyOf(id, reply)) : plainReplyOf(id, reply)),
       (error: unknown) => refuse(internalError(id, error)),
     );
-    keep(unanswered, answered.finally(() => (running.delete(id), pace())));
+    keep(
+      unanswered,
+      answered.finally(() => (running.delete(id), pace())),
+    );
     pace();
   }
 

@@ -77,7 +77,8 @@ export class WorkerThread {
   private runErrand({ id, task, errand }: FromWorker & { type: "errand" }): void {
     const signal = new AbortTrigger();
     this.errands.set(id, signal);
-    const done = this.assignments.get(task)?.runErrand(errand, signal) ?? Promise.reject(new Error("The call is over."));
+    const done =
+      this.assignments.get(task)?.runErrand(errand, signal) ?? Promise.reject(new Error("The call is over."));
     void done
       .then((result) => this.send({ type: "errandDone", id, result }))
       .catch((error: unknown) => this.send({ type: "errandDone", id, error: messageOf(error) }))

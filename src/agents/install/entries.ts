@@ -65,7 +65,10 @@ function waysToStart({ scope, adapter, resident }: Install): Way[] {
     ...(resident ? [[`${test} && test -x /bin/bash && ${clientTest}`, `${client} ${program}`] satisfies Way] : []),
     [test, program],
   ];
-  const [found, executable] = [(name: string): Way => [`command -v ${name} >/dev/null`, name], (file: string): Way => [`test -x ${file}`, file]];
+  const [found, executable] = [
+    (name: string): Way => [`command -v ${name} >/dev/null`, name],
+    (file: string): Way => [`test -x ${file}`, file],
+  ];
   // Only Claude Code's hooks follow the model's `cd`.
   const local = `${adapter.name === "claude-code" ? '"$CLAUDE_PROJECT_DIR"' : "."}/node_modules/.bin`;
   if (scope === "project") {

@@ -18,7 +18,11 @@ export type { MergedOutcomes };
 /** The fourth stage: merges the outcomes, applies the cap on denied stops, and adds the context that is due. */
 export async function respond(selection: Selection, outcomes: Outcome[]): Promise<MergedOutcomes> {
   const { call, config, input } = selection;
-  let merged = mergeOutcomes(call, outcomes, [...(call.request.warnings ?? []), ...config.warnings, ...misspeltEventWarnings(selection)]);
+  let merged = mergeOutcomes(call, outcomes, [
+    ...(call.request.warnings ?? []),
+    ...config.warnings,
+    ...misspeltEventWarnings(selection),
+  ]);
   try {
     if (!call.request.dryRun) {
       if (call.event.isStop) merged = capDeniedStops(call, input, merged);

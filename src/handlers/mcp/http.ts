@@ -5,13 +5,17 @@ import type { Endpoint } from "../../protocol/hook.js";
 import { LIMITS, MIB } from "../../protocol/limits.js";
 import { failed, type AttemptResult } from "../../protocol/outcome.js";
 import { targetOf, type Variables } from "../endpoint.js";
-import type { Attempt } from "../handler.js";
+import type { OutsideAttempt } from "../handler.js";
 import type { Connection } from "./connection.js";
 
 /** How long to wait for the request that ends the MCP session. */
 const END_SESSION_TIMEOUT_MS = 100;
 
-export function connect(server: Endpoint, variables: Variables, { signal }: Attempt): Connection | AttemptResult {
+export function connect(
+  server: Endpoint,
+  variables: Variables,
+  { signal }: OutsideAttempt,
+): Connection | AttemptResult {
   const target = targetOf(server, variables);
   if (!("url" in target)) return target;
   let size = 0;

@@ -11,7 +11,7 @@ import { LIMITS, MIB } from "../../protocol/limits.js";
 import { failed, type AttemptResult } from "../../protocol/outcome.js";
 import { expandArguments } from "../../shell/expand-arguments.js";
 import type { Variables } from "../endpoint.js";
-import type { Attempt } from "../handler.js";
+import type { OutsideAttempt } from "../handler.js";
 import { explainLaunch } from "../process/diagnose.js";
 import { endGroup } from "../process/group.js";
 import type { Connection } from "./connection.js";
@@ -26,7 +26,7 @@ const EXIT_GRACE_MS = 50;
 export function connect(
   server: Program,
   variables: Variables,
-  { hook, env, signal }: Attempt,
+  { hook, env, signal }: OutsideAttempt,
 ): Connection | AttemptResult {
   const program = variables.fill(server.command);
   const args = expandArguments(program, server.args, variables.fill);

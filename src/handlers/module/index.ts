@@ -9,7 +9,7 @@ import type { Failure } from "../../protocol/failure.js";
 import type { Module, Registration } from "../../protocol/hook.js";
 import { LIMITS, MIB } from "../../protocol/limits.js";
 import { readAnswer } from "../../protocol/read-answer.js";
-import type { Handler } from "../handler.js";
+import type { Handler, Resident } from "../handler.js";
 import { runProcess, type Launch } from "../process/supervise.js";
 import type { HostJob, HostReply } from "./host.js";
 
@@ -17,6 +17,7 @@ interface HostOptions {
   cwd: string;
   env: Env;
   signal: Signal;
+  resident?: Resident;
 }
 
 /**

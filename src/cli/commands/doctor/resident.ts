@@ -21,7 +21,9 @@ export async function checkResident(config: Config): Promise<Finding[]> {
       ...(server.status ? { level: "ok" } : { level: "warning", fix: "Run `hookrun serve stop`." }),
     }));
   }
-  const installs = (await loadAdapters()).flatMap((adapter) => scopesAt(config).map((scope) => installOf(adapter, scope, config)));
+  const installs = (await loadAdapters()).flatMap((adapter) =>
+    scopesAt(config).map((scope) => installOf(adapter, scope, config)),
+  );
   if (!installs.some(({ resident }) => resident)) return [];
   const problem = store.list(STARTS).find(({ data }) => data.problem)?.data.problem;
   const obstacle = whyNoResidentMode() ?? (problem && `The server did not start: ${problem}`);

@@ -34,7 +34,8 @@ export async function install(names: string[], options: Options): Promise<void> 
   if (adapters.length === 0)
     throw new HookrunError("usage", `No agent was found on this machine. Name the ones to set up: ${NAMES}.`);
   const results: InstallResult[] = [];
-  for (const target of await targetsOf(adapters, options)) results.push(await installOne({ ...target, resident: options.resident }, options.dryRun));
+  for (const target of await targetsOf(adapters, options))
+    results.push(await installOne({ ...target, resident: options.resident }, options.dryRun));
   showResults(results, options);
   const obstacle = options.resident && whyNoResidentMode();
   if (obstacle) console.error(`hookrun: ${obstacle}, so here these entries take the one-shot path.`);

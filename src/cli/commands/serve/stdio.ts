@@ -3,7 +3,15 @@ import { HookrunError } from "../../../protocol/errors.js";
 import { serveStdio } from "../../../resident/stdio-server.js";
 import { fromThisProcess } from "../../this-process.js";
 
-export async function serve({ stdio, config, trust }: { stdio?: boolean; config?: string; trust?: boolean }): Promise<void> {
+export async function serve({
+  stdio,
+  config,
+  trust,
+}: {
+  stdio?: boolean;
+  config?: string;
+  trust?: boolean;
+}): Promise<void> {
   if (!stdio) {
     const fix = "The server for `hookrun install --resident` starts by itself.";
     throw new HookrunError("usage", `Give --stdio, status or stop. ${fix}`);
