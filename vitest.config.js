@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 /** What touches the parts of Node that differ between its versions: processes, streams, the network and the loader. */
 const SMOKE = [
   "handlers/*",
+  "resident/*",
   "cli/fire/stdin",
   "cli/commands/exec",
   "engine/telemetry/*",
@@ -11,6 +12,9 @@ const SMOKE = [
   "index",
   "config/plugins/typescript",
 ];
+
+/** What the resident server must answer as a one-shot call does. */
+const SCENARIOS = ["engine/**/*", "handlers/*", "config/{trust,plugins}/*", "config/load", "agents/fire", "cli/fire/*"];
 
 export default defineConfig({
   test: {
@@ -22,6 +26,14 @@ export default defineConfig({
     passWithNoTests: "HOOKRUN_TEST_AGENTS" in process.env,
     projects: [
       { test: { name: "core", include: ["test/**/*.test.ts"], exclude: ["test/real-agents/**"], testTimeout: 60_000 } },
+      {
+        test: {
+          name: "resident",
+          include: SCENARIOS.map((name) => `test/${name}.test.ts`),
+          env: { HOOKRUN_TEST_RESIDENT: "1" },
+          testTimeout: 60_000,
+        },
+      },
       { test: { name: "smoke", include: SMOKE.map((name) => `test/${name}.test.ts`), testTimeout: 60_000 } },
       {
         test: {

@@ -1,8 +1,9 @@
-// Usage: npm run bench -- [--runs N] [start-up] [waiting] [sessions] [length]
+// Usage: npm run bench -- [--runs N] [start-up] [resident] [waiting] [sessions] [length]
 // Prints figures and how they stand against the targets. A miss is reported, not failed: machines differ.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { commandLength } from "./length.js";
+import { resident } from "./resident.js";
 import { startUp } from "./start-up.js";
 import { storedSessions, waiting } from "./waiting.js";
 
@@ -12,8 +13,8 @@ import { storedSessions, waiting } from "./waiting.js";
  * @property {(name: string, value: number | undefined, limit: number) => void} target
  */
 
-/** @type {Record<string, (runs: number, report: Report) => void>} */
-const SECTIONS = { "start-up": startUp, waiting, sessions: storedSessions, length: commandLength };
+/** @type {Record<string, (runs: number, report: Report) => void | Promise<void>>} */
+const SECTIONS = { "start-up": startUp, resident, waiting, sessions: storedSessions, length: commandLength };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: "string", default: "61" } },
@@ -40,4 +41,4 @@ const report = {
 console.log(
   `Medians of ${runs} interleaved whole-process runs. Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}.`,
 );
-for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) SECTIONS[name]?.(runs, report);
+for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) await SECTIONS[name]?.(runs, report);

@@ -91,3 +91,9 @@ export function hookrun(name, hooks, { event = "PreToolUse", sample, changes, ar
  */
 export const parallel = (count, command, more = {}) =>
   Array.from({ length: count }, () => ({ command, execution: "parallel", ...more }));
+
+/** @type {Check} */
+export const hasNoOpinion = (stdout, code) => code === 0 && /^(\{\})?\s*$/.test(stdout);
+/** @type {Check} */
+export const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
+export const ORDINARY = { tool_input: { command: "git status && npm test" } };

@@ -1,19 +1,14 @@
 import { interleave, peakMemory } from "./measure.js";
 import { installPeers, lefthook, safetyNet } from "./peers.js";
-import { emptyNode, GUARDS, hookrun, parallel, hasStatuses, TRIVIAL } from "./rows.js";
+import { denies, emptyNode, GUARDS, hasNoOpinion, hasStatuses, hookrun, ORDINARY, parallel, TRIVIAL } from "./rows.js";
 /** @import { Entries } from "../../src/generated/config.js" */
 /** @import { Report } from "./main.js" */
 /** @import { Check } from "./measure.js" */
 
 /** As `hookrun install` writes it. */
 const AGENT = ["--agent", "claude-code", "--entry", "user", "--deadline", "600"];
-/** @type {Check} */
-const hasNoOpinion = (stdout, code) => code === 0 && /^(\{\})?\s*$/.test(stdout);
-/** @type {Check} */
-const denies = (stdout) => /"permissionDecision":\s*"deny"/.test(stdout);
 /** Only ever a payload: nothing runs it. */
 const DESTRUCTIVE = { tool_input: { command: "git reset --hard" } };
-const ORDINARY = { tool_input: { command: "git status && npm test" } };
 
 /**
  * What a call costs, beside an empty script and the peers.

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -12,6 +12,11 @@ export const ROOT = resolve(fileURLToPath(new URL("../..", import.meta.url)));
 export const BIN = join(ROOT, "bin", "hookrun.cjs");
 /** The Node that runs the binary. CI also sets it to later versions. */
 export const NODE = process.env.HOOKRUN_TEST_NODE ?? process.execPath;
+
+/** Put before `fire`, these words make the call through the resident server's client. */
+export const CLIENT = [join(ROOT, "bin", "hookrun-client"), NODE, BIN];
+/** The test project "resident" runs the scenarios a second time, with every `fire` sent to a running server. */
+export const THROUGH_SERVER = process.env.HOOKRUN_TEST_RESIDENT === "1";
 
 /** The path of a misbehaving hook in fixtures/hooks. */
 export const fixture = (name) => join(ROOT, "fixtures", "hooks", name);
@@ -35,11 +40,22 @@ export function isAlive(pid) {
   }
 }
 
+function readIfThere(file) {
+  try {
+    return readFileSync(file, "utf8");
+  } catch {
+    return "";
+  }
+}
+
 /** A scratch HOME, state folder and project, removed after the test, with `hookrun` on its PATH. */
 export function sandbox() {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "hookrun-test-")));
   // A background hook may still be logging. `rm` lists the folder again on a retry, and `rmSync` does not.
-  onTestFinished(() => rm(base, { recursive: true, force: true, maxRetries: 10 }));
+  onTestFinished(async () => {
+    for (const pid of box.servers()) process.kill(pid, "SIGKILL");
+    await rm(base, { recursive: true, force: true, maxRetries: 10 });
+  });
   const [home, project, bin] = ["home", "project", "bin"].map((name) => join(base, name));
   for (const folder of [home, project, bin]) mkdirSync(folder);
   const state = join(home, ".local", "state", "hookrun");
@@ -52,6 +68,7 @@ export function sandbox() {
     XDG_CACHE_HOME: join(ROOT, "node_modules", ".cache"),
   };
 
+  let serving;
   const box = {
     base,
     home,
@@ -98,7 +115,23 @@ export function sandbox() {
     },
     shell: (script, options = {}) => box.exec("bash", ["--norc", "-c", script], options),
     /** Runs the built binary. */
-    run: (args, options = {}) => box.exec(NODE, [BIN, ...args], options),
+    async run(args, options = {}) {
+      if (!THROUGH_SERVER || args[0] !== "fire") return box.exec(NODE, [BIN, ...args], options);
+      await (serving ??= box.serve());
+      return box.exec(CLIENT[0], [...CLIENT.slice(1), ...args], options);
+    },
+    /** Has a call start the resident server, which is killed after the test. Resolves to its process id. */
+    async serve(options = {}) {
+      const before = box.servers();
+      await box.exec(CLIENT[0], [...CLIENT.slice(1), "fire", "--help"], options);
+      return until(() => box.servers().find((pid) => !before.includes(pid)));
+    },
+    /** The process ids of the servers that are listening. */
+    servers() {
+      const folder = join(state, "resident");
+      const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".address")) : [];
+      return files.map((name) => parseInt(readIfThere(join(folder, name)))).filter(isAlive);
+    },
     /** Runs a command with `--json`, and returns what it printed. */
     json: async (args, options = {}) => JSON.parse((await box.run([...args, "--json"], options)).stdout),
     /** Fires an event. Returns the response, checked against its schema, with `exitCode` and `stderr` added. */
