@@ -12,13 +12,14 @@ const MAY_IMPORT = {
   paths: ["base"],
   protocol: ["base", "generated"],
   state: FOUNDATION,
+  "user-files": [...FOUNDATION, "paths", "state"],
   shell: [...FOUNDATION, "paths"],
   guards: [...FOUNDATION, "paths", "shell", "state"],
   handlers: [...FOUNDATION, "shell", "guards"],
-  config: [...FOUNDATION, "paths", "shell", "guards", "state"],
+  config: [...FOUNDATION, "paths", "shell", "guards", "state", "user-files"],
   engine: [...FOUNDATION, "paths", "shell", "state", "config", "handlers"],
-  agents: [...FOUNDATION, "paths", "shell", "state", "config", "engine"],
-  cli: [...FOUNDATION, "paths", "shell", "guards", "state", "config", "handlers", "engine", "agents"],
+  agents: [...FOUNDATION, "paths", "shell", "state", "user-files", "config", "engine"],
+  cli: [...FOUNDATION, "paths", "shell", "guards", "state", "user-files", "config", "handlers", "engine", "agents"],
   "index.ts": [...FOUNDATION, "engine"],
 };
 
@@ -26,6 +27,21 @@ const STAGES = ["layers", "select", "run", "respond", "report"].map((stage) => `
 
 /** What differs between the calls that one process may serve. A call is handed these. */
 const PROCESS_GLOBALS = ["argv", "env", "cwd", "chdir", "stdin", "stdout", "stderr", "exit", "exitCode"];
+
+/** The writer of users' files, and the code that writes only hookrun's own state, scratch folders and pipes. */
+const MAY_WRITE = [
+  "src/user-files/**",
+  "src/state/**",
+  "src/config/plugins/load.ts",
+  "src/engine/replay.ts",
+  "src/handlers/module/host.ts",
+  "src/cli/this-process.ts",
+  "src/cli/commands/{doctor/machine,exec/capture-output,replay/run,test/run,test/tested-config}.ts",
+];
+
+const WRITING_FUNCTIONS =
+  "^(default|promises|createWriteStream|(appendFile|[fl]?ch(mod|own)|copyFile|cp|f?truncate|link|mkdir|rename|rm|rmdir|symlink|unlink|[fl]?utimes|write|writeFile|writev)(Sync)?)$";
+const USE_THE_WRITER = "Change users' files through editFiles, in src/user-files/edit.ts.";
 
 export default defineConfig(
   { ignores: ["dist", "src/generated", "fixtures/state-v1"] },
@@ -43,9 +59,28 @@ export default defineConfig(
       "imports/no-circle": "error",
     },
   },
+  {
+    files: ["src/**/*.ts"],
+    ignores: MAY_WRITE,
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            { regex: "^(node:)?fs(/promises)?$", importNamePattern: WRITING_FUNCTIONS, message: USE_THE_WRITER },
+          ],
+        },
+      ],
+      "no-restricted-syntax": [
+        "error",
+        { selector: "CallExpression[callee.name=/^open(Sync)?$/][arguments.1.value=/[wa+]/]", message: USE_THE_WRITER },
+        { selector: ":matches(ImportExpression, CallExpression) > Literal[value=/^node:fs/]", message: USE_THE_WRITER },
+      ],
+    },
+  },
   { files: ["test/**/*.ts", "bridges/**/*.ts"], extends: [ts.configs.recommended] },
   {
-    files: ["src/{base,paths,protocol,state,shell,guards,handlers,config,engine,agents,cli/fire}/**"],
+    files: ["src/{base,paths,protocol,state,user-files,shell,guards,handlers,config,engine,agents,cli/fire}/**"],
     // This file is a program of its own.
     ignores: ["src/handlers/module/host.ts"],
     rules: {

@@ -14,6 +14,7 @@ const AREAS = {
   manifests: { decidesHooks: true },
   "plugin-data": {},
   installs: {},
+  edits: {},
   background: {},
   logs: {},
   digests: { keepDays: 30 },

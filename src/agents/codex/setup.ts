@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { listOf, objectOf, type JsonObject } from "../../base/json.js";
 import { folderFor, inHome, settingsIn } from "../install/agent-settings.js";
 import { entriesOf, isOurs, nestedEntries } from "../install/entries.js";
-import { readExactly } from "../install/files.js";
+import { readExactly } from "../../user-files/read.js";
 import type { Install, ManualStep, Setup } from "../install/setup.js";
 import { folderTrustStep } from "../install/steps.js";
 

@@ -5,7 +5,7 @@ import type { Adapter } from "../adapter.js";
 import { flawForCopilot, whyCopilotMisses } from "../copilot/claude-settings.js";
 import { whyCursorMisses } from "../cursor/claude-settings.js";
 import { inHome } from "../install/agent-settings.js";
-import { readExactly } from "../install/files.js";
+import { readExactly } from "../../user-files/read.js";
 import type { Install, InstallScope, SharedFile } from "../install/setup.js";
 import { setupOf } from "../install/setups.js";
 import { openJson } from "../install/shared-file.js";
@@ -21,9 +21,9 @@ export interface Source {
   json: JsonText;
 }
 
-export function sourceOf(install: Install): Source {
+export function sourceOf(install: Install, read = readExactly): Source {
   const shared = setupOf(install.adapter).files(install)[0] as SharedFile;
-  const text = readExactly(shared.file) ?? "";
+  const text = read(shared.file) ?? "";
   return { install, file: shared.file, text, json: openJson(shared, text.trim() ? text : "{}") };
 }
 

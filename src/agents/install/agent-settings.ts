@@ -3,7 +3,7 @@ import { evaluate, parse } from "@humanwhocodes/momoa";
 import type { Env } from "../../base/env.js";
 import { objectOf, type JsonObject } from "../../base/json.js";
 import { userOf } from "../../state/folders.js";
-import { readExactly } from "./files.js";
+import { readExactly } from "../../user-files/read.js";
 import { SCOPES, type Install, type Setup } from "./setup.js";
 import { startOf } from "./start-folder.js";
 

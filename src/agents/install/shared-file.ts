@@ -6,7 +6,7 @@ import type { SharedFile } from "./setup.js";
 
 /** What a file's text no longer shows once hookrun is in it, and `uninstall` needs to give it back as it was. */
 export interface OriginalFile {
-  /** The file was there. */
+  /** The file was there. Absent if that is not known. */
   existed?: boolean;
   /** Its text, if that was only space. */
   blank?: string;
@@ -52,7 +52,7 @@ export function withEntries(shared: SharedFile, text: string | undefined, origin
   return json.text;
 }
 
-/** The text without hookrun's entries. Undefined if the file was made for them, and holds nothing else. */
+/** The text without hookrun's entries. Undefined if the file is known to have been made for them, and holds nothing else. */
 export function withoutEntries(
   shared: SharedFile,
   text: string | undefined,
@@ -62,7 +62,7 @@ export function withoutEntries(
   const json = openJson(shared, text);
   removeAll(json, ownEntries(json), original);
   const bare = json.text.replace(/\s/g, "") === JSON.stringify(shared.seed ?? {});
-  return bare && (!original.existed || original.blank !== undefined) ? original.blank : json.text;
+  return bare && (original.existed === false || original.blank !== undefined) ? original.blank : json.text;
 }
 
 export const hasEntries = (text: string | undefined): boolean => isOurs(text);

@@ -5,7 +5,7 @@ import { listOf, objectOf, stringOf, type JsonObject } from "../../base/json.js"
 import { parseConfig } from "../../config/parse/index.js";
 import { folderFor, inHome, ownJson } from "../install/agent-settings.js";
 import { bridgeSource, GENERATED_MARK } from "../install/bridge.js";
-import { readExactly } from "../install/files.js";
+import { readExactly } from "../../user-files/read.js";
 import type { ManualStep, Setup } from "../install/setup.js";
 
 /** OpenClaw waits ten minutes at most, and the bridge needs a moment to end a hookrun that overruns. */

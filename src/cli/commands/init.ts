@@ -46,25 +46,31 @@ export const initCommand = (): Command =>
 async function run({ global, yes, json }: Options): Promise<void> {
   const { saveConfig, targetOf } = await import("../../config/edit/add-hooks.js");
   const { CONFIG_HEADER, copySchemas } = await import("../../config/edit/schemas.js");
-  const { editKeepingTrust, trustAlways } = await import("../keep-trust.js");
-  const target = targetOf(global ? "global" : "workspace", currentLocation(), userStore(true));
-  const { file, folder, scope } = target;
+  const { approveInterruptedEdit, commitKeepingTrust, trustAlways } = await import("../keep-trust.js");
+  const { editFiles } = await import("../../user-files/edit.js");
+  const script = global ? `'"$HOOKRUN_CONFIG_DIR/guard.sh"'` : "./scripts/guard.sh";
+  const { target, created, trusted } = await editFiles(userStore(), async (edit) => {
+    const target = targetOf(global ? "global" : "workspace", currentLocation(), userStore(true));
+    if (existsSync(target.file)) {
+      if (existsSync(target.folder)) copySchemas(edit, target.folder, "config");
+      await approveInterruptedEdit(target);
+      return { target, created: false, trusted: false };
+    }
+    saveConfig(edit, target, CONFIG_HEADER + STARTER.replace("SCRIPT", () => script));
+    return { target, created: true, trusted: await commitKeepingTrust(edit, target) };
+  });
+  const { file, scope } = target;
   const name = escapeLine(shortPath(file));
   const say = (text: string) => (json ? undefined : console.log(text));
-  if (existsSync(file)) {
-    if (existsSync(folder)) copySchemas(folder, "config");
+  if (!created) {
     say(wrap(`${name} exists already, and is left as it is.`));
-    return json ? printJson({ file, scope, created: false }) : undefined;
+    return json ? printJson({ file, scope, created }) : undefined;
   }
 
-  const script = global ? `'"$HOOKRUN_CONFIG_DIR/guard.sh"'` : "./scripts/guard.sh";
-  const trusted = await editKeepingTrust(target, () =>
-    saveConfig(target, CONFIG_HEADER + STARTER.replace("SCRIPT", () => script)),
-  );
   say(wrap(`Wrote ${style.bold(name)}.`));
   const always = !global && trusted && (yes ?? (await offerAlways(json))) && (await trustAlways(target));
   const trust = global ? "unneeded" : always ? "always" : trusted ? "approved" : "untrusted";
-  if (json) return printJson({ file, scope, created: true, trust });
+  if (json) return printJson({ file, scope, created, trust });
   const next = [
     ...(trust === "untrusted" ? [["hookrun trust", "review what this workspace held before, and let it run"]] : []),
     ...(trust === "approved" ? [["hookrun trust --always", "let your edits take effect without a review"]] : []),

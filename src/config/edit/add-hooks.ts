@@ -1,26 +1,16 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { codeOf } from "../../base/errors.js";
-import { randomId } from "../../base/fingerprint.js";
 import { isObject, type JsonObject } from "../../base/json.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { eventKey } from "../../protocol/events.js";
 import type { Scope } from "../../protocol/hook.js";
 import { configFolder } from "../../state/folders.js";
 import { Store } from "../../state/store.js";
+import type { Edit } from "../../user-files/edit.js";
 import { discover, type ConfigLocation } from "../find/discover.js";
 import { isJsonConfig, parseConfig } from "../parse/index.js";
-import { readTextFile } from "../parse/read-text.js";
+import { normalizeText, readTextFile } from "../parse/read-text.js";
 import { formatProblem } from "../problem.js";
 import { JsonText } from "./json-text.js";
 import { CONFIG_HEADER, copySchemas } from "./schemas.js";
@@ -50,13 +40,17 @@ export function targetOf(scope: Scope, location: ConfigLocation, store: Store): 
 }
 
 /** Appends hooks to their events, creating the config if there is none. The rest of the file stays as it is. */
-export async function appendHooks(target: ConfigTarget, additions: Additions): Promise<void> {
-  saveConfig(target, await withHooks(target.file, additions));
+export async function appendHooks(
+  edit: Edit,
+  target: ConfigTarget,
+  additions: Additions,
+  copyOf?: string,
+): Promise<void> {
+  saveConfig(edit, target, await withHooks(target.file, configText(edit, target), additions), copyOf);
 }
 
-/** The text that a config would have with these hooks added. It writes nothing. */
-export async function withHooks(file: string, additions: Additions): Promise<string> {
-  let text = currentText(file);
+/** The text of a config with these hooks added. */
+export async function withHooks(file: string, text: string, additions: Additions): Promise<string> {
   const isJson = isJsonConfig(file, text);
   const top = topOf(file);
   for (const [event, entries] of Object.entries(additions).filter(([, { length }]) => length > 0)) {
@@ -77,12 +71,12 @@ export async function withHooks(file: string, additions: Additions): Promise<str
   return text;
 }
 
-/** The text that a config would have with some hooks replaced, or undefined if `replace` gives nothing for any. */
+/** The text of a config with some hooks replaced, or undefined if `replace` gives nothing for any. */
 export async function withHooksReplaced(
   file: string,
+  text: string,
   replace: (hook: JsonObject) => JsonObject | undefined,
 ): Promise<string | undefined> {
-  let text = currentText(file);
   const visit = (value: unknown, path: (string | number)[]): unknown => {
     if (Array.isArray(value)) return value.map((item, index) => visit(item, [...path, index]));
     if (!isObject(value)) return value;
@@ -106,10 +100,11 @@ export async function withHooksReplaced(
   return text;
 }
 
-function currentText(file: string): string {
-  const read = existsSync(file) ? readTextFile(file) : { text: CONFIG_HEADER };
-  if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
-  return read.text;
+/** A config's text as an edit has left it so far, with LF line ends, or the start of a new one. */
+export function configText(edit: Edit, { file }: ConfigTarget): string {
+  const read = existsSync(file) ? readTextFile(file) : undefined;
+  if (read && "problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
+  return normalizeText(edit.read(file) ?? CONFIG_HEADER);
 }
 
 const topOf = (file: string): string[] => (basename(file) === "package.json" ? ["hookrun", "hooks"] : ["hooks"]);
@@ -139,20 +134,10 @@ async function dataOf(file: string, text: string): Promise<{ data: JsonObject; h
   throw new HookrunError("config", `${file}  has no map of events under "hooks". \`hookrun validate\` shows the fix.`);
 }
 
-/** Replaces a config atomically, through its link if it is one, with the mode, line ends and byte order mark it had. */
-export function saveConfig({ file, folder }: ConfigTarget, text: string): void {
-  const exists = existsSync(file);
-  const path = exists ? realpathSync(file) : file;
-  const draft = `${path}.${randomId()}.tmp`;
-  try {
-    const old = exists ? readFileSync(path, "utf8") : "";
-    const saved = (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text.replaceAll("\n", /\r?\n/.exec(old)?.[0] ?? "\n");
-    mkdirSync(dirname(path), { recursive: true });
-    if (!exists) copySchemas(folder, "config");
-    writeFileSync(draft, saved, { mode: exists ? statSync(path).mode : undefined });
-    renameSync(draft, path);
-  } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
-    throw new HookrunError("config", `${file} cannot be written (${codeOf(error)}).`);
-  }
+/** Replaces a config, with the line ends and byte order mark it had. A new one gets its schemas. */
+export function saveConfig(edit: Edit, { file, folder }: ConfigTarget, text: string, copyOf?: string): void {
+  const old = edit.read(file);
+  if (old === undefined) copySchemas(edit, folder, "config");
+  const [mark, lineEnd] = [old?.startsWith("\uFEFF") ? "\uFEFF" : "", /\r?\n/.exec(old ?? "")?.[0] ?? "\n"];
+  edit.write(file, mark + text.replaceAll("\n", lineEnd), { copyOf });
 }

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../base/package.js";
+import type { Edit } from "../../user-files/edit.js";
 
 /** How a new config starts. The path is relative, so that it resolves offline and in every clone. */
 export const CONFIG_HEADER = `# yaml-language-server: $schema=./schemas/config.schema.json
@@ -8,12 +9,11 @@ $schema: ./schemas/config.schema.json
 `;
 
 /** Copies a schema, and those that it refers to, into `schemas/` in a folder. A copy that is there is left alone. */
-export function copySchemas(folder: string, name: string): void {
+export function copySchemas(edit: Edit, folder: string, name: string): void {
   const names = new Set([`${name}.schema.json`]);
-  mkdirSync(join(folder, "schemas"), { recursive: true });
   for (const file of names) {
     const text = readFileSync(packagePath("schemas", file), "utf8");
     for (const [other] of text.matchAll(/(?<="\$ref": ")[\w-]+\.schema\.json/g)) names.add(other);
-    if (!existsSync(join(folder, "schemas", file))) writeFileSync(join(folder, "schemas", file), text);
+    if (!existsSync(join(folder, "schemas", file))) edit.write(join(folder, "schemas", file), text);
   }
 }

@@ -3,10 +3,12 @@ import fc from "fast-check";
 import { dump, load } from "js-yaml";
 import { expect, test } from "vitest";
 import { appendHooks, withHooks } from "../../../src/config/edit/add-hooks.js";
+import { Store } from "../../../src/state/store.js";
+import { editFiles } from "../../../src/user-files/edit.js";
 import { sandbox } from "../../support/sandbox.js";
 
 const HOOK = { id: "new", command: "echo hi" };
-const edited = (name, text) => withHooks(sandbox().write(name, text), { "before-tool-call": [HOOK] });
+const edited = (name, text) => withHooks(sandbox().write(name, text), text, { "before-tool-call": [HOOK] });
 
 test.each([
   [
@@ -73,7 +75,8 @@ test("a saved config keeps its link, mode, byte order mark and line ends", async
   const real = box.write("dotfiles/hooks.yaml", "\uFEFFhooks:\r\n  stop:\r\n    - a.sh\r\n");
   chmodSync(real, 0o600);
   symlinkSync(real, box.path("config.yaml"));
-  await appendHooks({ scope: "global", folder: box.project, file: box.path("config.yaml") }, { stop: ["b.sh"] });
+  const target = { scope: "global", folder: box.project, file: box.path("config.yaml") };
+  await editFiles(new Store(box.state), (edit) => appendHooks(edit, target, { stop: ["b.sh"] }));
   expect(box.read(real)).toBe("\uFEFFhooks:\r\n  stop:\r\n    - a.sh\r\n    - b.sh\r\n");
   expect(lstatSync(box.path("config.yaml")).isSymbolicLink()).toBe(true);
   expect(statSync(real).mode & 0o777).toBe(0o600);
@@ -101,7 +104,7 @@ test("any config, in any style of YAML or JSON, gains the hook and keeps its dat
     const [name, before] = yamlStyle
       ? ["a.yaml", `# top\n${dump(data, yamlStyle)}# end\n`]
       : ["a.json", JSON.stringify(data, null, 2)];
-    const after = await withHooks(file(name, before), { "before-tool-call": [HOOK] });
+    const after = await withHooks(file(name, before), before, { "before-tool-call": [HOOK] });
     expect(load(after)).toEqual(wanted);
     if (yamlStyle) expect(after).toMatch(/^# top\n[^]*# end\n$/);
   });

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { objectOf, stringOf, withoutNullish } from "../../../base/json.js";
-import { withHooksReplaced, type ConfigTarget } from "../../../config/edit/add-hooks.js";
+import { configText, saveConfig, withHooksReplaced, type ConfigTarget } from "../../../config/edit/add-hooks.js";
+import type { Edit } from "../../../user-files/edit.js";
 
 // The first release copied its guards into a project as scripts. Those keep running until the user upgrades.
 
@@ -22,9 +22,18 @@ const COPIED_SECRET_FILES = new Set(
 export const guardCopiedIn = (command: string): string | undefined =>
   /\/recipes\/(destructive-commands|secret-files|redact-secrets)\.(?:awk|mjs)"?$/.exec(command.trim())?.[1];
 
+/** Puts the built-in guard in place of its copy. Returns whether the config had one. */
+export async function upgradeGuard(edit: Edit, target: ConfigTarget, name: string): Promise<boolean> {
+  const text = await withBuiltInGuard(target.file, configText(edit, target), name);
+  if (text === undefined) return false;
+  upgradeCases(edit, target, name);
+  saveConfig(edit, target, text);
+  return true;
+}
+
 /** The text of a config with the built-in guard in place of its copy, or undefined if it has none. Other keys stay. */
-export const withBuiltInGuard = (file: string, name: string): Promise<string | undefined> =>
-  withHooksReplaced(file, ({ command, shell, env, matcher, id, ...rest }) => {
+const withBuiltInGuard = (file: string, text: string, name: string): Promise<string | undefined> =>
+  withHooksReplaced(file, text, ({ command, shell, env, matcher, id, ...rest }) => {
     if (guardCopiedIn(stringOf(command) ?? "") !== name) return undefined;
     const added = (stringOf(objectOf(env).SECRET_FILES)?.match(/\S+/g) ?? []).filter(
       (each) => !COPIED_SECRET_FILES.has(each),
@@ -41,9 +50,9 @@ export const withBuiltInGuard = (file: string, name: string): Promise<string | u
   });
 
 /** One copied case pushes the current branch with a lease, which the built-in guard refuses on the default branch. */
-export function upgradeCases({ folder }: ConfigTarget, name: string): void {
+function upgradeCases(edit: Edit, { folder }: ConfigTarget, name: string): void {
   const file = join(folder, "tests", `${name}.yaml`);
-  const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const text = edit.read(file) ?? "";
   const upgraded = text.replace('"git push --force-with-lease"', '"git push --force-with-lease origin topic"');
-  if (upgraded !== text) writeFileSync(file, upgraded);
+  if (upgraded !== text) edit.write(file, upgraded);
 }

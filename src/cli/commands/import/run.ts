@@ -1,21 +1,22 @@
-import { constants, copyFileSync, existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { flawForCopilot } from "../../../agents/copilot/claude-settings.js";
 import { hooksIn, type FoundHook } from "../../../agents/import/convert.js";
 import { DIALECTS, type Dialect } from "../../../agents/import/dialects.js";
 import { isCopy, readersOf, sourceOf, whyNotRun } from "../../../agents/import/originals.js";
-import { readExactly, writeAtomically } from "../../../agents/install/files.js";
 import type { Install, InstallScope } from "../../../agents/install/setup.js";
 import { removeAll } from "../../../agents/install/shared-file.js";
 import { loadAdapter, loadAdapters } from "../../../agents/registry.js";
 import type { JsonObject } from "../../../base/json.js";
-import { saveConfig, targetOf, withHooks, type ConfigTarget } from "../../../config/edit/add-hooks.js";
+import { appendHooks, targetOf } from "../../../config/edit/add-hooks.js";
 import { validate } from "../../../engine/validate.js";
 import { runsIn } from "../../../engine/filters/caller.js";
 import { HookrunError } from "../../../protocol/errors.js";
+import { Edit, editFiles } from "../../../user-files/edit.js";
+import { readExactly } from "../../../user-files/read.js";
 import { configHere, installOf, scopesAt } from "../../installs.js";
 import { currentLocation, userStore } from "../../location.js";
-import { backupOf, installOne } from "../install/run.js";
+import { addInstall, backupOf, withSteps } from "../install/run.js";
 import { showImport, type Imported } from "./view.js";
 
 interface Options {
@@ -35,24 +36,21 @@ export async function importHooks(name: string, options: Options): Promise<void>
     );
   const config = await configHere();
   const scopes = scopesAt(config).filter((scope) => scope === (options.scope ?? scope));
-  // Every file is read, and every edit worked out, before the first is written.
-  const plans = await Promise.all(scopes.map((scope) => plan(installOf(adapter, scope, config), dialect, options)));
-  const results: Imported[] = [];
-  for (const each of plans) results.push(options.dryRun ? each.result : await carryOut(each));
-  showImport(adapter, results, options);
+  const installs = scopes.map((scope) => installOf(adapter, scope, config));
+  const importAll = async (edit: Edit) => {
+    const results = new Map<Install, Imported>();
+    for (const install of installs) results.set(install, await addImport(edit, install, dialect, options));
+    return results;
+  };
+  const results = await (options.dryRun ? importAll(new Edit(userStore(true))) : editFiles(userStore(), importAll));
+  for (const [target, result] of results) result.install &&= await withSteps(result.install, target);
+  showImport(adapter, [...results.values()], options);
 }
 
-interface Plan {
-  install: Install;
-  target: ConfigTarget;
-  result: Imported;
-  configText?: string;
-  settingsText?: string;
-}
-
-async function plan(install: Install, dialect: Dialect, { move }: Options): Promise<Plan> {
+/** Adds the import of one scope to an edit. A hook reaches hookrun's config before it leaves the agent's settings. */
+async function addImport(edit: Edit, install: Install, dialect: Dialect, { move, dryRun }: Options): Promise<Imported> {
   const { adapter, scope } = install;
-  const source = sourceOf(install);
+  const source = sourceOf(install, (file) => edit.read(file));
   const { json } = source;
   const readers = await loadAdapters(readersOf(adapter, scope));
   const target = targetOf(scope === "user" ? "global" : "workspace", currentLocation(), userStore(true));
@@ -94,30 +92,33 @@ async function plan(install: Install, dialect: Dialect, { move }: Options): Prom
       { empty: {} },
     );
   const flaw = readers.some(({ name }) => name === "copilot") && flawForCopilot(move ? json.text : source.text);
-  const note = flaw
-    ? `Copilot rejects ${source.file} over ${flaw}, and runs none of its entries. The imported hooks reach it through \`hookrun install copilot\`.`
-    : undefined;
-  return {
-    install,
-    target,
-    result: { scope, from: source.file, to: target.file, imported, left, note },
-    configText: Object.keys(additions).length > 0 ? await withHooks(target.file, additions) : undefined,
-    settingsText: move && imported.length > 0 ? json.text : undefined,
-  };
-}
-
-async function carryOut({ install, target, result, configText, settingsText }: Plan): Promise<Imported> {
-  if (configText !== undefined) saveConfig(target, configText);
-  if (settingsText === undefined) return result;
-  const backup = backUp(result.from);
-  writeAtomically(result.from, settingsText);
+  const isCopied = Object.keys(additions).length > 0;
+  const notes = [
+    flaw &&
+      `Copilot rejects ${source.file} over ${flaw}, and runs none of its entries. The imported hooks reach it through \`hookrun install copilot\`.`,
+    isCopied &&
+      isMoreOpen(target.file, source.file) &&
+      `More people may read ${target.file} than ${source.file}. If a hook holds a secret, close it with chmod.`,
+  ];
+  const note = notes.filter(Boolean).join(" ") || undefined;
+  const result = { scope, from: source.file, to: target.file, imported, left, note };
+  if (isCopied) await appendHooks(edit, target, additions, source.file);
+  if (!move || dryRun || imported.length === 0) return result;
+  const backup = backUp(edit, source.file, source.text);
+  edit.write(source.file, json.text);
   // hookrun is installed in the scope that the hooks came from, or moving them would switch them off.
-  return { ...result, backup, install: await installOne(install) };
+  return { ...result, backup, install: addInstall(edit, install) };
 }
 
-function backUp(file: string): string {
+function isMoreOpen(file: string, other: string): boolean {
+  const readBits = (path: string) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o044;
+  return (readBits(file) & ~readBits(other)) !== 0;
+}
+
+/** An earlier backup is never replaced, and serves again if it holds the same text. */
+function backUp(edit: Edit, file: string, text: string): string {
   let backup = backupOf(file);
-  for (let count = 2; existsSync(backup); count++) backup = `${backupOf(file)}-${count}`;
-  copyFileSync(file, backup, constants.COPYFILE_EXCL);
+  for (let count = 2; (edit.read(backup) ?? text) !== text; count++) backup = `${backupOf(file)}-${count}`;
+  edit.write(backup, text, { copyOf: file });
   return backup;
 }

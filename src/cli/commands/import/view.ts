@@ -12,7 +12,7 @@ export interface Imported {
   to: string;
   imported: { event: string; what: string; entry: JsonObject }[];
   left: { native: string; what: string; why: string }[];
-  /** What the user should know of the other agents that read the file. */
+  /** What the user should know of who else reads the files. */
   note?: string;
   backup?: string;
   install?: InstallResult;
@@ -25,7 +25,6 @@ interface Options {
 }
 
 export function showImport(adapter: Adapter, results: Imported[], options: Options): void {
-  if (results.some(({ install }) => install?.error)) process.exitCode = 1;
   if (options.json)
     return printJson({ agent: adapter.name, dry_run: options.dryRun ?? false, scopes: results.map(importJson) });
   const withHooks = results.filter(({ imported, left }) => imported.length + left.length > 0);
@@ -63,7 +62,6 @@ function notesOf({ name, title }: Adapter, all: Imported[], { move }: Options): 
       `${title} keeps running its own copies, so hosts leaves it out. \`hookrun install\` brings them to the others.`,
     ...results.map(({ note }) => note),
     ...results.map(({ backup }) => backup && `The old settings are in ${shortPath(backup)}.`),
-    ...results.map(({ install }) => install?.error),
     ...results.flatMap(({ install }) => install?.steps.map(({ problem, fix }) => `${problem} ${fix}`) ?? []),
     results.some(({ scope }) => scope === "project") &&
       "hookrun runs the project's hooks only once you have approved them: run `hookrun trust`.",

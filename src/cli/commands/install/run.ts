@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Adapter } from "../../../agents/adapter.js";
 import {
-  applyChanges,
+  addChanges,
   installedTexts,
   isChange,
   planInstall,
@@ -12,6 +12,7 @@ import type { Install, InstallScope, ManualStep } from "../../../agents/install/
 import { isPresent, setupOf } from "../../../agents/install/setups.js";
 import { AGENTS, loadAdapters } from "../../../agents/registry.js";
 import { HookrunError, reportOf } from "../../../protocol/errors.js";
+import { Edit, editFiles } from "../../../user-files/edit.js";
 import { configHere, installOf, scopesAt } from "../../installs.js";
 import { userStore } from "../../location.js";
 import { showResults, type InstallResult } from "./view.js";
@@ -36,11 +37,20 @@ export async function install(names: string[], options: Options): Promise<void> 
   showResults(results, options);
 }
 
-export async function installOne(target: Install, dryRun = false): Promise<InstallResult> {
-  const result = carryOut(target, dryRun, () => planInstall(keepingConnected(target), userStore(true)));
-  if (result.error || dryRun) return result;
-  return { ...result, steps: (await setupOf(target.adapter).steps?.(target)) ?? [] };
+async function installOne(target: Install, dryRun = false): Promise<InstallResult> {
+  const result = await carryOut(target, dryRun, (edit) => addInstall(edit, target));
+  return result.error || dryRun ? result : withSteps(result, target);
 }
+
+/** Adds an install to an edit, on top of what that has changed so far. */
+export const addInstall = (edit: Edit, target: Install): InstallResult =>
+  addPlan(edit, keepingConnected(target), planInstall);
+
+/** Completes the result of an install that was made with the steps that are left to the user. */
+export const withSteps = async (result: InstallResult, target: Install): Promise<InstallResult> => ({
+  ...result,
+  steps: (await setupOf(target.adapter).steps?.(target)) ?? [],
+});
 
 /**
  * Keeps the on-demand events that a user-scope install has connected. Its entries serve every project, and another
@@ -54,11 +64,12 @@ export function keepingConnected(target: Install): Install {
 
 export async function uninstall(names: string[], options: Options): Promise<void> {
   const targets = await targetsOf(await loadAdapters(names.length > 0 ? names : AGENTS), options);
-  const results = targets.map((target): InstallResult => {
-    const result = carryOut(target, options.dryRun, () => planUninstall(target, userStore(true)));
+  const results: InstallResult[] = [];
+  for (const target of targets) {
+    const result = await carryOut(target, options.dryRun, (edit) => addPlan(edit, target, planUninstall));
     const status = result.error ? "failed" : result.changes.some(isChange) ? "removed" : "absent";
-    return { ...result, status, steps: result.changes.filter(isChange).flatMap(movedHooks) };
-  });
+    results.push({ ...result, status, steps: result.changes.filter(isChange).flatMap(movedHooks) });
+  }
   const shown = results.filter(({ status }) => names.length > 0 || status !== "absent");
   showResults(shown, options);
   if (options.json || options.scope === "project") return;
@@ -89,14 +100,22 @@ async function targetsOf(adapters: readonly Adapter[], { scope = "user" }: Optio
   return adapters.map((adapter) => installOf(adapter, scope, config));
 }
 
-/** One agent's unusable file does not hold up the others. */
-function carryOut({ adapter, scope }: Install, dryRun: boolean | undefined, plan: () => FileChange[]): InstallResult {
-  const common = { adapter, scope, steps: [] };
+function addPlan(edit: Edit, target: Install, plan: typeof planInstall): InstallResult {
+  const { adapter, scope } = target;
+  const changes = plan(target, userStore(true), (file) => edit.read(file));
+  addChanges(edit, changes, userStore(true));
+  return { adapter, scope, changes, steps: [], status: changes.some(isChange) ? "installed" : "current" };
+}
+
+/** Each agent is an edit of its own, so that one agent's unusable file does not hold up the others. */
+async function carryOut(
+  { adapter, scope }: Install,
+  dryRun: boolean | undefined,
+  plan: (edit: Edit) => InstallResult,
+): Promise<InstallResult> {
   try {
-    const changes = plan();
-    if (!dryRun) applyChanges(changes, userStore());
-    return { ...common, changes, status: changes.some(isChange) ? "installed" : "current" };
+    return dryRun ? plan(new Edit(userStore(true))) : await editFiles(userStore(), plan);
   } catch (error) {
-    return { ...common, changes: [], status: "failed", error: reportOf(error).message };
+    return { adapter, scope, changes: [], steps: [], status: "failed", error: reportOf(error).message };
   }
 }
