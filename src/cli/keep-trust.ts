@@ -31,11 +31,11 @@ export async function commitKeepingTrust(edit: Edit, target: ConfigTarget): Prom
   edit.record(APPROVAL_DUE, target.file, { digests: Object.fromEntries(digests) });
   edit.commit();
   const isApproved = await approveOnDisk(target, false);
-  userStore().remove(APPROVAL_DUE, target.file);
+  if (isApproved) userStore().remove(APPROVAL_DUE, target.file);
   return isApproved;
 }
 
-/** Approves an edit that was killed before its approval, if all that is unapproved is exactly what it wrote. */
+/** Approves an edit whose approval a kill or a full disk prevented, if all that is unapproved is exactly what it wrote. */
 export async function approveInterruptedEdit(target: ConfigTarget): Promise<void> {
   const store = userStore();
   const due = store.read(APPROVAL_DUE, target.file);
@@ -45,7 +45,7 @@ export async function approveInterruptedEdit(target: ConfigTarget): Promise<void
     const scripts = changedScripts(await prepareApproval(store, layer), layer.record);
     const paths = [target.file, ...scripts].map((name) => realPath(resolve(layer.root, name)));
     const asWritten = await Promise.all(paths.map(async (path) => (await digestOf(store, path)) === due.digests[path]));
-    if (asWritten.every(Boolean)) await approveOnDisk(target, false);
+    if (asWritten.every(Boolean) && !(await approveOnDisk(target, false))) return;
   }
   store.remove(APPROVAL_DUE, target.file);
 }

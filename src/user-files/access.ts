@@ -8,6 +8,8 @@ export interface Access {
   uid?: number;
   gid?: number;
   mode?: number;
+  /** Without `mode`: the most that a new file allows, before the umask. */
+  modeLimit?: number;
 }
 
 const isRoot = (): boolean => process.geteuid?.() === 0;
@@ -24,9 +26,10 @@ export function accessToKeep(file: string): Access {
 
 /** The access of a new file that holds text from `source`, which no more people may read than could before. */
 export function accessOfCopy(path: string, source: string): Access {
-  const { uid, gid, mode } = statSync(source);
-  const owner = mode & 0o004 ? ownerOfNew(path) : { uid: isRoot() ? uid : undefined, gid };
-  return { ...owner, mode: (mode & 0o044) | 0o600 };
+  const { uid, mode } = statSync(source);
+  if ((mode & 0o044) === 0o044) return { ...ownerOfNew(path), modeLimit: (mode & 0o066) | 0o600 };
+  // The copy may fall to another group, so a source that is closed to anyone gives a private one.
+  return { ...ownerOfNew(path), ...(isRoot() && { uid }), modeLimit: 0o600 };
 }
 
 /** What root makes inside a user's folder is that user's, who could otherwise not change it. */

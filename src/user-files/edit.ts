@@ -29,7 +29,7 @@ export async function editFiles<T>(store: Store, plan: (edit: Edit) => T | Promi
 export class Edit {
   /** By real path, in the order of their last writes. */
   private readonly files = new Map<string, Change>();
-  private readonly records: { format: Format<unknown>; key: string; data: unknown }[] = [];
+  private readonly records: { format: Format<object>; key: string; data?: object }[] = [];
 
   constructor(private readonly store: Store) {}
 
@@ -62,8 +62,8 @@ export class Edit {
   }
 
   /** Stores a record before the files change, or without `data` removes it after. A failed edit leaves it as it was. */
-  record<T>(format: Format<T>, key: string, data: T | undefined): void {
-    this.records.push({ format, key, data });
+  record<T extends object>(format: Format<T>, key: string, data: T | undefined): void {
+    this.records.push({ format: format as Format<object>, key, data });
   }
 
   /** Makes the changes so far. Only a plan that has more to do under the lock needs to call it. */

@@ -47,7 +47,7 @@ async function lockIn(folder: string): Promise<() => void> {
  * gate one at a time. The file `holder` names the lock's process, so that no one waits for one that was killed.
  */
 function tryLock(holder: string, gate: string): () => void {
-  const leaveGate = lockSync(gate, OPTIONS);
+  const leaveGate = lockSync(gate, { ...OPTIONS, stale: 2000 });
   try {
     if (hasEnded(holder)) rmSync(`${holder}.lock`, { recursive: true, force: true });
     const release = lockSync(holder, OPTIONS);

@@ -7,7 +7,8 @@ import { giveTo, type Access } from "./access.js";
  * do this: it renames at once, and in version 7 it takes a short write for a whole one.
  */
 export function writeDraft(draft: string, text: string, access: Access): void {
-  fs.writeFileSync(draft, text, { flag: "wx", flush: true, mode: access.mode === undefined ? 0o666 : 0o600 });
+  const mode = access.mode === undefined ? access.modeLimit : 0o600;
+  fs.writeFileSync(draft, text, { flag: "wx", flush: true, mode });
   const isOwned = giveTo(access, draft);
   // The rights of a group must not pass to another one.
   if (access.mode !== undefined) fs.chmodSync(draft, isOwned ? access.mode : access.mode & ~0o070);

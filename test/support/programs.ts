@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { tmpdir } from "node:os";
 
 /** The programs beyond Node, git and a shell that some tests need, each with the flag that prints its version. */
 const OPTIONAL = { tmux: "-V", zsh: "--version", fish: "--version", python3: "--version" };
@@ -7,4 +8,14 @@ const OPTIONAL = { tmux: "-V", zsh: "--version", fish: "--version", python3: "--
 export const lacks = (...programs) =>
   programs.some((program) => program in OPTIONAL && spawnSync(program, [OPTIONAL[program]]).status !== 0);
 
-export const missingPrograms = () => Object.keys(OPTIONAL).filter((program) => lacks(program));
+/** For `test.skipIf`: whether this process cannot act as another user. */
+export const lacksRoot = () => process.geteuid?.() !== 0;
+
+/** For `test.skipIf`: whether no small disk can be mounted in a private namespace. */
+export const lacksMounts = () => spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "disk", tmpdir()]).status !== 0;
+
+export const missingPrograms = () => [
+  ...Object.keys(OPTIONAL).filter((program) => lacks(program)),
+  ...(lacksRoot() ? ["root"] : []),
+  ...(lacksMounts() ? ["private mounts"] : []),
+];

@@ -12,7 +12,7 @@ export default class SkipReporter {
   onTestRunEnd(modules) {
     const skipped = modules.flatMap((module) => [...module.children.allTests("skipped")]);
     if (skipped.length === 0 || this.isFiltered) return;
-    console.log(`These tests were skipped. Not installed: ${missingPrograms().join(", ") || "nothing"}.`);
+    console.log(`These tests were skipped. Missing: ${missingPrograms().join(", ") || "nothing"}.`);
     for (const { fullName } of skipped) console.log(`  ${fullName}`);
     if (!process.env.HOOKRUN_TEST_NO_SKIP) return;
     console.error("HOOKRUN_TEST_NO_SKIP is set, so the run fails.");

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../base/package.js";
+import { statsOf } from "../../paths/stats.js";
 import type { Edit } from "../../user-files/edit.js";
 
 /** How a new config starts. The path is relative, so that it resolves offline and in every clone. */
@@ -14,6 +15,6 @@ export function copySchemas(edit: Edit, folder: string, name: string): void {
   for (const file of names) {
     const text = readFileSync(packagePath("schemas", file), "utf8");
     for (const [other] of text.matchAll(/(?<="\$ref": ")[\w-]+\.schema\.json/g)) names.add(other);
-    if (!existsSync(join(folder, "schemas", file))) edit.write(join(folder, "schemas", file), text);
+    if (!statsOf(join(folder, "schemas", file))) edit.write(join(folder, "schemas", file), text);
   }
 }

@@ -4,6 +4,7 @@ import { packagePath } from "../../../base/package.js";
 import { appendHooks, type ConfigTarget } from "../../../config/edit/add-hooks.js";
 import { copySchemas } from "../../../config/edit/schemas.js";
 import { loadConfig } from "../../../config/load.js";
+import { statsOf } from "../../../paths/stats.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import type { Edit } from "../../../user-files/edit.js";
 import { currentLocation, userStore } from "../../location.js";
@@ -28,7 +29,7 @@ export async function addRecipe(
   const scripts = recipe.scripts.map((path) => [join(target.folder, "recipes", basename(path)), source(path)] as const);
   const header = "# yaml-language-server: $schema=../schemas/test.schema.json\n";
   const cases = [join(target.folder, "tests", `${recipe.name}.yaml`), header + source("cases.yaml")] as const;
-  const copies = [...scripts, cases].filter(([path]) => !existsSync(path) && edit.read(path) === undefined);
+  const copies = [...scripts, cases].filter(([path]) => !statsOf(path) && edit.read(path) === undefined);
   for (const [path, text] of copies) edit.write(path, text);
   copySchemas(edit, target.folder, "test");
   const files = copies.map(([path]) => path);
@@ -40,7 +41,7 @@ export async function addRecipe(
   );
   if (missing.every(([, hooks]) => hooks.length === 0)) return { recipe, hooks: "present", files };
   // Adding a recipe approves its scripts, so a different file that is already at such a path must be refused.
-  const [foreign] = scripts.find(([path, text]) => existsSync(path) && readFileSync(path, "utf8") !== text) ?? [];
+  const [foreign] = scripts.find(([path, text]) => statsOf(path) && edit.read(path) !== text) ?? [];
   if (foreign)
     throw new HookrunError(
       "config",

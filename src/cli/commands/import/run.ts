@@ -11,6 +11,7 @@ import type { JsonObject } from "../../../base/json.js";
 import { appendHooks, targetOf } from "../../../config/edit/add-hooks.js";
 import { validate } from "../../../engine/validate.js";
 import { runsIn } from "../../../engine/filters/caller.js";
+import { statsOf } from "../../../paths/stats.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import { Edit, editFiles } from "../../../user-files/edit.js";
 import { readExactly } from "../../../user-files/read.js";
@@ -117,8 +118,9 @@ function isMoreOpen(file: string, other: string): boolean {
 
 /** An earlier backup is never replaced, and serves again if it holds the same text. */
 function backUp(edit: Edit, file: string, text: string): string {
+  const isFree = (path: string) => !statsOf(path) || (statsOf(path)?.isFile() && edit.read(path) === text);
   let backup = backupOf(file);
-  for (let count = 2; (edit.read(backup) ?? text) !== text; count++) backup = `${backupOf(file)}-${count}`;
+  for (let count = 2; !isFree(backup); count++) backup = `${backupOf(file)}-${count}`;
   edit.write(backup, text, { copyOf: file });
   return backup;
 }
