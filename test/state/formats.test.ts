@@ -75,6 +75,13 @@ describe("what version 1 stored", () => {
     expect(exists(".pi/extensions/hookrun.js")).toBe(false);
   });
 
+  test("an edit that was killed is undone by the next", async () => {
+    const { run, write, read, exists } = stored();
+    for (const name of ["first.txt", ".hookrun-2.tmp"]) write(name, "new");
+    await run(["install", "codex"]);
+    expect([read("first.txt"), exists(".hookrun-2.tmp")]).toEqual(["old", false]);
+  });
+
   test("doctor finds no fault with the installed entries, and at most advises a newer bridge", async () => {
     const { findings } = await stored().json(["doctor", "claude-code", "pi"]);
     expect(findings.filter(({ level }) => level === "error")).toEqual([]);
