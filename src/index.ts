@@ -1,11 +1,16 @@
 import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
 import { messageOf } from "./base/errors.js";
-import { isObject, kindOf } from "./base/json.js";
+import { isObject, kindOf, objectOf } from "./base/json.js";
 import { fire as fireCall } from "./engine/fire.js";
 import { HookrunError } from "./protocol/errors.js";
 import type { InputPayload } from "./protocol/payload.js";
-import { contextText as textOfContext, exitCodeOf as codeOfResponse, type Response } from "./protocol/response.js";
+import {
+  contextText as textOfContext,
+  exitCodeOf as codeOfResponse,
+  type Response,
+  type Warning,
+} from "./protocol/response.js";
 
 export type { Effects } from "./protocol/effects.js";
 export type { Overrides } from "./generated/answer.js";
@@ -65,7 +70,11 @@ export async function fire(event: string, payload: InputPayload = {}, options: F
     configFile: config,
     ...{ host, trust, deadlineMs, dryRun, signal },
   });
-  return response;
+  const warnings = unknownOptionsOf(options).map((name): Warning => ({
+    code: "config",
+    message: `The option "${name}" has no effect. The options are ${Object.keys(OPTION_TYPES).join(", ")}.`,
+  }));
+  return { ...response, warnings: [...response.warnings, ...warnings] };
 }
 
 /** The context as one text, for a caller that takes a single string. It fits the budget. */
@@ -101,6 +110,9 @@ const OPTION_TYPES: Record<keyof FireOptions, [fits: (value: unknown) => boolean
   dryRun: [isFlag, "true or false"],
   signal: [(value) => value instanceof AbortSignal, "an AbortSignal"],
 };
+
+const unknownOptionsOf = (options: unknown): string[] =>
+  Object.keys(objectOf(options)).filter((name) => !Object.hasOwn(OPTION_TYPES, name));
 
 /** The options of the right type, and an error that names the others. One that is null counts as absent. */
 function checkOptions(options: unknown): { valid: FireOptions; error?: HookrunError } {

@@ -106,6 +106,11 @@ test("an option of the wrong type is named, and a critical hook denies", async (
   ]);
 });
 
+test("an unknown option is named", async () => {
+  const { warnings } = await consume(sandbox(), `done(await fire("stop", {}, { configPath: "c.yaml" }));`);
+  expect(warnings).toEqual([{ code: "config", message: expect.stringContaining('"configPath" has no effect') }]);
+});
+
 test("a response that was not awaited is refused", async () => {
   const messages = await consume(
     sandbox(),

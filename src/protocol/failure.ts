@@ -6,4 +6,6 @@ export interface Failure {
   cause: string;
   /** What the hook printed, or how to recover. For the user alone. */
   detail?: string;
+  /** The fault lies with the caller, and not with the hook. */
+  isElsewhere?: boolean;
 }

@@ -71,7 +71,10 @@ function compare(adapter: Adapter, hooks: Hook[], source: Source): ManualStep[] 
   );
   return [
     ...steps,
-    ...orphans.map((hook) => ({ ...lost(adapter, hook, `${file} has no such hook.`), doubtful: true })),
+    ...orphans.map((hook) => ({
+      ...lost(adapter, hook, `${file} has no such hook, or its matcher has changed there.`),
+      doubtful: true,
+    })),
   ];
 }
 

@@ -3,6 +3,7 @@ import { escapeLine, plural } from "../../base/text.js";
 import { validate } from "../../engine/validate.js";
 import { examples } from "../help.js";
 import { currentLocation } from "../location.js";
+import { adviceWithoutConfig } from "../nested-workspaces.js";
 import { problemLines } from "../terminal/problems.js";
 import { printJson, shortPath } from "../terminal/style.js";
 
@@ -21,7 +22,7 @@ async function run(file: string | undefined, options: { config?: string; json?: 
   const errors = problems.filter(({ severity }) => severity === "error").length;
   process.exitCode = errors > 0 ? 1 : 0;
   if (options.json) return printJson({ valid: errors === 0, files, problems });
-  if (files.length === 0) return console.log("No config applies here. `hookrun init` writes one.");
+  if (files.length === 0) return console.log(`No config applies here. ${adviceWithoutConfig(currentLocation())}`);
   if (problems.length > 0) console.log(`${problemLines(problems)}\n`);
   const counts =
     problems.length > 0

@@ -114,8 +114,8 @@ export async function filterByContent(
       if (reason) return { ruledOut: filtered(hook, reason), payload };
     }
     if (!missing) return { payload };
-    const failure = failed("condition", `cannot judge this call, because the payload ${missing.problem}`);
-    return { ruledOut: outcomeOf(hook, failure, call), payload };
+    const cause = `cannot judge this call, because the payload ${missing.problem}`;
+    return { ruledOut: outcomeOf(hook, { failure: { code: "condition", cause, isElsewhere: true } }, call), payload };
   } catch (error) {
     return { ruledOut: evaluationFailure(hook, key, error, call), payload };
   }

@@ -51,9 +51,12 @@ function criticalFailureAnswer(hook: Hook, failure: Failure, call: Call): Answer
   const reason = `The critical hook "${hook.id}" ${failure.cause}.`;
   // A cancelled call is denied as a whole, and the hook needs no fix.
   if (failure.code === "aborted") return withholding(reason, call);
-  const message =
-    failure.code === "script-changed"
-      ? `${reason} ${failure.detail}`
-      : `${reason} Fix it in ${hook.file}, or switch it off with \`hookrun disable ${hook.id}\`.`;
-  return { ...unjudgedDenial(reason, call), message };
+  return { ...unjudgedDenial(reason, call), message: [reason, adviceOn(failure, hook)].filter(Boolean).join(" ") };
+}
+
+/** Where the fault is not in the hook's own entry, the failure itself says how to mend it. */
+function adviceOn({ code, detail, isElsewhere }: Failure, { id, file, action }: Hook): string | undefined {
+  if (isElsewhere || code === "script-changed") return detail;
+  if (action.kind === "invalid" && action.cannotStart) return undefined;
+  return `Fix it in ${file}, or switch it off with \`hookrun disable ${id}\`.`;
 }

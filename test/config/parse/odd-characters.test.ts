@@ -88,3 +88,8 @@ test("a config that is pasted over with no-break indentation keeps its last acce
     warnings: [{ message: expect.stringContaining("Line 2 has a no-break space") }],
   });
 });
+
+test("a hook of one key with a no-break space after its colon is not taken for a command", async () => {
+  const { problem } = await compile("config.yaml", "hooks:\n  PreToolUse:\n    - guard:\u00a0destructive-commands\n");
+  expect(problem.message).toContain("does not parse. Line 3 has a no-break space");
+});

@@ -84,6 +84,10 @@ describe("a workspace that the agent stands outside of", () => {
     expect((await box.json(["doctor"])).findings).toContainEqual(
       expect.objectContaining({ level: "warning", message: expect.stringMatching(/packages\/a.* is not trusted/) }),
     );
+    for (const command of ["list", "validate", "trust"]) {
+      const { stdout, stderr } = await box.run([command]);
+      expect(stdout + stderr).toMatch(/There is one in \S*packages\/a/);
+    }
   });
 });
 

@@ -13,12 +13,15 @@ import { checkNestedWorkspaces } from "./nested.js";
 export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
   const adapters = await loadAdapters(names);
   const config = await configHere();
+  const nested = await checkNestedWorkspaces();
+  const ofConfig = config.layers.length === 0 && nested.length > 0 ? [] : await checkConfig(config);
+  const someCannotRun = ofConfig.some(({ level }) => level === "error");
   const groups = [
     checkMachine(),
-    await checkConfig(config),
+    ofConfig,
     checkStrayFiles(config),
-    await checkNestedWorkspaces(config),
-    await checkHooks(config),
+    nested,
+    (await checkHooks(config)).filter(({ level }) => level !== "ok" || !someCannotRun),
     await checkAgents(adapters, config),
   ];
   const findings = groups.flat();

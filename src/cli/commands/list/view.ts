@@ -2,6 +2,8 @@ import { formatDuration } from "../../../base/duration.js";
 import { escapeLine } from "../../../base/text.js";
 import type { Trust } from "../../../config/trust/config-in-force.js";
 import { eventKey, EVENTS } from "../../../protocol/events.js";
+import { currentLocation } from "../../location.js";
+import { adviceWithoutConfig } from "../../nested-workspaces.js";
 import { labelled } from "../../terminal/labelled.js";
 import { shortPath, style } from "../../terminal/style.js";
 import { table, wrap, type Row } from "../../terminal/table.js";
@@ -26,7 +28,7 @@ const TRUST_WORDS: Record<Trust, string> = {
 
 /** The layers, each with its file and trust, and then their hooks by event. */
 export function listView(layers: ListedLayer[], hooks: ListedHook[], warnings: string[]): string {
-  if (layers.length === 0) return wrap("No config applies here. `hookrun init` writes one.");
+  if (layers.length === 0) return wrap(`No config applies here. ${adviceWithoutConfig(currentLocation())}`);
   const workspaces = layers.filter(({ scope }) => scope === "workspace");
   const label = (layer?: ListedLayer) =>
     layer && workspaces.length > 1 && workspaces.includes(layer)

@@ -9,6 +9,7 @@ import { keepScriptTexts } from "../../../config/trust/script-texts.js";
 import { HookrunError } from "../../../protocol/errors.js";
 import { examples } from "../../help.js";
 import { currentLocation, userStore } from "../../location.js";
+import { adviceWithoutConfig } from "../../nested-workspaces.js";
 import { confirm } from "../../terminal/confirm.js";
 import { printJson, shortPath } from "../../terminal/style.js";
 import { scriptChanges } from "./script-changes.js";
@@ -37,7 +38,10 @@ async function run(folder: string, options: Options): Promise<void> {
   const onDisk = await loadConfig({ ...location, trust: true }, userStore(true));
   const layers = onDisk.layers.filter(({ needsTrust, files, rules }) => needsTrust && (files[0] ?? rules));
   if (layers.length === 0)
-    throw new HookrunError("config", `No workspace config applies in ${location.cwd}. \`hookrun init\` writes one.`);
+    throw new HookrunError(
+      "config",
+      `No workspace config applies in ${location.cwd}. ${adviceWithoutConfig(location)}`,
+    );
 
   const workspaces = [];
   for (const layer of layers) {
