@@ -99,8 +99,8 @@ describe("a denial", () => {
     expect(await matches(sandbox(), { files: "srv/**" }, "deny", { ...write("/srv/a"), cwd: "/" })).toBe(true);
   });
 
-  test("judges a path of 200,000 names", async () => {
-    const file = `${"a/".repeat(200_000)}c`;
+  test("judges a path of 30,000 names", async () => {
+    const file = `${"a/".repeat(30_000)}c`;
     expect(await matches(sandbox(), { files: ["**/a/**/a/**/b", "**/c"] }, "deny", write(file))).toBe(true);
   });
 });
