@@ -15,9 +15,12 @@ import { withTimeLimit } from "./time-limit.js";
 export const filterByMatcher = (hook: Hook, payload: Payload, call: Call): Outcome | undefined =>
   matcherWaits(hook, call) ? undefined : applyMatcher(hook, payload, call);
 
-/** A critical hook's matcher waits for the hook's turn where an override can change what it tests. */
+/**
+ * A critical hook's matcher waits for the hook's turn where an override can change what it tests. So does an unapproved
+ * one, so that a slow pattern cannot use up the time of approved hooks.
+ */
 const matcherWaits = (hook: Hook, { event }: Call): boolean =>
-  isCritical(hook) && event.overrides.some((key) => key === event.matches);
+  Boolean(hook.unapproved) || (isCritical(hook) && event.overrides.some((key) => key === event.matches));
 
 function applyMatcher(hook: Hook, payload: Payload, call: Call): Outcome | undefined {
   const { matcher } = hook;
@@ -111,8 +114,8 @@ export async function filterByContent(
       if (reason) return { ruledOut: filtered(hook, reason), payload };
     }
     if (!missing) return { payload };
-    const failure = failed("condition", `cannot judge this call, because the payload ${missing.problem}`);
-    return { ruledOut: outcomeOf(hook, failure, call), payload };
+    const cause = `cannot judge this call, because the payload ${missing.problem}`;
+    return { ruledOut: outcomeOf(hook, { failure: { code: "condition", cause, isElsewhere: true } }, call), payload };
   } catch (error) {
     return { ruledOut: evaluationFailure(hook, key, error, call), payload };
   }

@@ -2,6 +2,8 @@ import { formatDuration } from "../../../base/duration.js";
 import { escapeLine } from "../../../base/text.js";
 import type { Trust } from "../../../config/trust/config-in-force.js";
 import { eventKey, EVENTS } from "../../../protocol/events.js";
+import { currentLocation } from "../../location.js";
+import { adviceWithoutConfig } from "../../nested-workspaces.js";
 import { labelled } from "../../terminal/labelled.js";
 import { shortPath, style } from "../../terminal/style.js";
 import { table, wrap, type Row } from "../../terminal/table.js";
@@ -20,13 +22,13 @@ const TRUST_WORDS: Record<Trust, string> = {
   assumed: style.green("trusted for this call"),
   always: style.green("trusted through any edit"),
   approved: style.green("trusted"),
-  changed: style.yellow("changed; the approved version is shown"),
+  changed: style.yellow("changed; what is in force is shown"),
   untrusted: style.red("not trusted"),
 };
 
 /** The layers, each with its file and trust, and then their hooks by event. */
 export function listView(layers: ListedLayer[], hooks: ListedHook[], warnings: string[]): string {
-  if (layers.length === 0) return wrap("No config applies here. `hookrun init` writes one.");
+  if (layers.length === 0) return wrap(`No config applies here. ${adviceWithoutConfig(currentLocation())}`);
   const workspaces = layers.filter(({ scope }) => scope === "workspace");
   const label = (layer?: ListedLayer) =>
     layer && workspaces.length > 1 && workspaces.includes(layer)
@@ -54,6 +56,7 @@ function rowsOf(hook: ListedHook, layer: string): Row[] {
     hook.plugin !== null && `plugin ${escapeLine(shortPath(hook.file))}`,
     hook.reason !== null && style.yellow(escapeLine(hook.reason.replace(/^(?!switched off)/, "off: "))),
     hook.trust === "script-changed" && style.red("a script has changed; run `hookrun trust`"),
+    hook.trust === "unapproved" && style.yellow("not yet approved; it can only deny or ask"),
   ];
   const filters = Object.entries(hook.filters).map(([key, value]) =>
     value === true ? key : `${key} ${[value].flat().join(key === "runs" ? "; " : " ")}`,
