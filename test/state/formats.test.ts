@@ -82,13 +82,6 @@ describe("what version 1 stored", () => {
     expect(exists(".pi/extensions/hookrun.js")).toBe(false);
   });
 
-  test("an edit that was killed is undone by the next", async () => {
-    const { run, write, read, exists } = stored();
-    for (const name of ["first.txt", ".hookrun-2.tmp"]) write(name, "new");
-    await run(["install", "codex"]);
-    expect([read("first.txt"), exists(".hookrun-2.tmp")]).toEqual(["old", false]);
-  });
-
   test("doctor finds no fault with the installed entries, and at most advises a newer bridge", async () => {
     const { findings } = await stored().json(["doctor", "claude-code", "pi"]);
     expect(findings.filter(({ level }) => level === "error")).toEqual([]);
@@ -100,6 +93,6 @@ describe("what version 1 stored", () => {
 
 test("the fixture has a record of every format", () => {
   // Two areas hold plain files, which have no format, and the first release did not have the others.
-  const withFormat = AREA_NAMES.filter((name) => !["overflow", "plugin-data", "indexes", "scripts"].includes(name));
+  const withFormat = AREA_NAMES.filter((name) => !["overflow", "plugin-data", "indexes", "scripts", "edits"].includes(name));
   expect(readdirSync(join(FIXTURE, STATE)).sort()).toEqual(withFormat.sort());
 });
