@@ -1,5 +1,6 @@
 import { fingerprint } from "../base/fingerprint.js";
 import type { JsonObject } from "../base/json.js";
+import { fields, number, table, text } from "../state/shape.js";
 import type { Format, Store } from "../state/store.js";
 import type { Adapter } from "./adapter.js";
 
@@ -17,7 +18,14 @@ interface Claims {
   claims: Record<string, Claim>;
 }
 
-const CLAIMS: Format<Claims> = { area: "claims", version: 1, required: ["seen", "claims"] };
+const CLAIMS: Format<Claims> = {
+  area: "claims",
+  version: 1,
+  shape: fields({
+    seen: table(table(number)),
+    claims: table(fields({ owner: text, at: number, calls: table(number) })),
+  }),
+};
 const blank = (): Claims => ({ seen: {}, claims: {} });
 const MAX_CLAIMS = 24;
 

@@ -1,5 +1,6 @@
 import { fingerprint } from "../base/fingerprint.js";
 import type { ErrorReport, Warning } from "../protocol/response.js";
+import { fields, list, text } from "../state/shape.js";
 import type { Format, Store } from "../state/store.js";
 
 interface Notices {
@@ -10,9 +11,15 @@ interface Notices {
   waiting: string[];
 }
 
-const NOTICES: Format<Notices> = { area: "notices", version: 1, required: ["session", "turn", "waiting"] };
+const NOTICES: Format<Notices> = {
+  area: "notices",
+  version: 1,
+  shape: fields({ session: list(text), turn: list(text), waiting: list(text) }),
+};
 const MAX_REMEMBERED = 100;
 const MAX_WAITING = 20;
+const MAX_WAITING_CHARS = 10_000;
+const SOME_DROPPED = `hookrun: more than ${MAX_WAITING} notices were waiting, and the earliest are left out.`;
 
 /** These describe the setup, not the call, and come with every response until it is mended. */
 const SETUP_WARNINGS = ["config", "untrusted", "unapproved", "vanished", "rule", "state", "usage"];
@@ -49,10 +56,15 @@ export function noticeOf(
     return {
       session: told.session.slice(-MAX_REMEMBERED),
       turn: told.turn.slice(-MAX_REMEMBERED),
-      waiting: canShow ? [] : lines.slice(-MAX_WAITING),
+      waiting: canShow ? [] : bounded(lines),
     };
   };
   const changed = JSON.stringify(advance(stored)) !== JSON.stringify(stored);
   if (changed && session !== undefined) store.update(NOTICES, session, advance);
   return (canShow && lines.join("\n")) || undefined;
+}
+
+function bounded(lines: readonly string[]): string[] {
+  const kept = lines.length > MAX_WAITING ? [SOME_DROPPED, ...lines.slice(-MAX_WAITING)] : lines;
+  return kept.map((line) => (line.length > MAX_WAITING_CHARS ? `${line.slice(0, MAX_WAITING_CHARS)} [cut]` : line));
 }

@@ -17,4 +17,15 @@ export function currentLocation(options: { config?: string } = {}): ConfigLocati
   return { env: process.env, cwd: currentFolder(), configFile: options.config && resolve(options.config) };
 }
 
-export const userStore = (readOnly = false): Store => new Store(stateFolder(process.env), readOnly);
+const openedStores: Store[] = [];
+
+export function userStore(readOnly = false): Store {
+  const store = new Store(stateFolder(process.env), readOnly);
+  openedStores.push(store);
+  return store;
+}
+
+/** The files of the damaged records that this command has met since it last asked. */
+export function takeDamagedRecords(): string[] {
+  return [...new Set(openedStores.splice(0).flatMap(({ damaged }) => [...damaged]))];
+}

@@ -26,6 +26,7 @@ import { untrustCommand } from "./commands/untrust.js";
 import { validateCommand } from "./commands/validate.js";
 import { fireCommand } from "./fire/command.js";
 import { examples } from "./help.js";
+import { takeDamagedRecords } from "./location.js";
 
 /** `fire` is here for help and completion alone: main.ts runs it without loading this file. */
 const COMMANDS_BY_HEADING = {
@@ -79,6 +80,8 @@ export async function main(args: string[]): Promise<void> {
     console.error(`hookrun: ${escapeText(reportOf(error).message)}`);
     process.exitCode = 1;
   }
+  for (const file of args[0] === "__complete" ? [] : takeDamagedRecords())
+    console.error(`hookrun: ${escapeText(file)} is damaged, so this record of state was not used.`);
 }
 
 /** Called by the completion scripts. The words are another command line, so commander must not read them. */

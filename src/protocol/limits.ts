@@ -5,6 +5,21 @@ export const MIB = 1024 * 1024;
 export const LIMITS = {
   payloadBytes: 64 * MIB,
   depth: 200,
+  /** How long an open stdin may stay silent, and how long a whole payload may take to arrive. */
+  silenceMs: 5000,
+  arrivalMs: 10_000,
+  /** For one pattern or expression. */
+  filterMs: 1000,
+  lockMs: 3000,
+  /** The late context of one conversation, and the length of each text. */
+  lateTexts: 32,
+  lateChars: 100_000,
+  /** The late context of all the subagents of a session. */
+  subagentLateTexts: 256,
+  subagentLateChars: 1_000_000,
+  /** How many subagents a session remembers, and for how many hooks a conversation remembers a run or a text. */
+  subagents: 500,
+  rememberedHooks: 2000,
   answerBytes: 16 * MIB,
   configBytes: MIB,
   parallelHooks: 32,
@@ -12,8 +27,13 @@ export const LIMITS = {
   durationMs: MAX_TIMER_MS,
 } as const;
 
+/** A limit as the manual writes it. */
+export const withCommas = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
 /** Whether a value nests past the limit. Such a value can overflow the stack of whatever serialises it. */
 export function isTooDeep(value: unknown, room: number = LIMITS.depth): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return room === 0 || Object.values(value).some((child) => isTooDeep(child, room - 1));
+  return (
+    room === 0 || (Array.isArray(value) ? value : Object.values(value)).some((child) => isTooDeep(child, room - 1))
+  );
 }

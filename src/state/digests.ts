@@ -1,8 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Script } from "../protocol/hook.js";
+import { fields, text } from "./shape.js";
 import type { Format, Store } from "./store.js";
 
-const DIGESTS: Format<{ stamp: string; sha256: string }> = { area: "digests", version: 1 };
+const DIGESTS: Format<{ stamp: string; sha256: string }> = {
+  area: "digests",
+  version: 1,
+  shape: fields({ stamp: text, sha256: text }),
+};
 
 /**
  * The digest of a file that changed this recently is not cached: on a file system with coarse timestamps, a second

@@ -1,4 +1,5 @@
 import type { Hook } from "../protocol/hook.js";
+import { fields, list, optional, text } from "./shape.js";
 import type { Format, Store } from "./store.js";
 
 /** One hook that is switched off. `namesakes` are the keys of the other hooks that had its `stableName` at the time. */
@@ -13,7 +14,14 @@ interface Switches {
 }
 
 /** The hooks that `hookrun disable` has switched off, by the identity of their layer. */
-export const DISABLED: Format<Switches> = { area: "disabled", version: 1, required: ["ids"] };
+export const DISABLED: Format<Switches> = {
+  area: "disabled",
+  version: 1,
+  shape: fields({
+    ids: list(text),
+    hooks: optional(list(fields({ id: text, key: text, stableName: text, namesakes: list(text) }))),
+  }),
+};
 
 export const SWITCHED_OFF = "switched off by `hookrun disable`";
 

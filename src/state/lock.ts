@@ -1,12 +1,26 @@
-import { closeSync, mkdirSync, openSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { monotonicMs } from "../base/duration.js";
 import { codeOf } from "../base/errors.js";
 import { randomId } from "../base/fingerprint.js";
+import { LIMITS, MIB } from "../protocol/limits.js";
 
 /** How long one owner may hold a lock before it is presumed dead and the lock is broken. */
 const STALE_LOCK_MS = 200;
-const GIVE_UP_MS = 3000;
+/** The owner of a large record's lock is given this much longer, or none could ever finish. */
+const STALE_MS_PER_MIB = 100;
+/** A call's last writes may wait this long past its deadline, which is enough to break a dead owner's lock. */
+const OVERTIME_MS = 300;
 
 /**
  * Replaces `file` with `next()`, with no other process doing the same in between.
@@ -15,8 +29,8 @@ const GIVE_UP_MS = 3000;
  * commits and unlocks in one step. So breaking a lock, by deleting the draft, is always safe: a killed owner has
  * changed nothing, and one that was merely slow finds its draft gone and starts again.
  */
-export function replaceLocked(file: string, next: () => string): void {
-  const giveUpAt = monotonicMs() + GIVE_UP_MS;
+export function replaceLocked(file: string, next: () => string, deadlineAt: number): void {
+  const giveUpAt = Math.min(monotonicMs() + LIMITS.lockMs, deadlineAt + OVERTIME_MS);
   while (!tryReplace(file, next, giveUpAt));
 }
 
@@ -27,7 +41,7 @@ function tryReplace(file: string, next: () => string, giveUpAt: number): boolean
   try {
     const draft = openSync(join(staging, owner), "wx", 0o600);
     try {
-      acquire(staging, lock, giveUpAt);
+      acquire(staging, file, giveUpAt);
       writeFileSync(draft, next());
     } finally {
       closeSync(draft);
@@ -43,22 +57,27 @@ function tryReplace(file: string, next: () => string, giveUpAt: number): boolean
   }
 }
 
-function acquire(staging: string, lock: string, giveUpAt: number): void {
-  let holder: { name?: string; since: number } = { since: 0 };
+function acquire(staging: string, file: string, giveUpAt: number): void {
+  const lock = `${file}.lock`;
+  let holder: { name?: string; staleAt: number } = { staleAt: 0 };
   for (;;) {
     try {
       // A folder can be renamed only over nothing, or over an empty one.
       return renameSync(staging, lock);
     } catch (error) {
-      if (!["ENOTEMPTY", "EEXIST", "EPERM"].includes(codeOf(error) ?? "") || monotonicMs() > giveUpAt) throw error;
+      if (!["ENOTEMPTY", "EEXIST", "EPERM"].includes(codeOf(error) ?? "")) throw error;
     }
+    if (monotonicMs() > giveUpAt) throw new Error(`${file} stayed locked for too long`);
     const [name] = readdirSync(lock);
     if (name === undefined) removeIfEmpty(lock);
-    else if (name !== holder.name) holder = { name, since: monotonicMs() };
-    else if (monotonicMs() - holder.since > STALE_LOCK_MS) rmSync(join(lock, name), { recursive: true, force: true });
+    else if (name !== holder.name) holder = { name, staleAt: monotonicMs() + staleAfterMs(file) };
+    else if (monotonicMs() > holder.staleAt) rmSync(join(lock, name), { recursive: true, force: true });
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 3);
   }
 }
+
+const staleAfterMs = (file: string): number =>
+  STALE_LOCK_MS + (STALE_MS_PER_MIB * (statSync(file, { throwIfNoEntry: false })?.size ?? 0)) / MIB;
 
 function removeIfEmpty(lock: string): void {
   try {

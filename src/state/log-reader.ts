@@ -1,5 +1,6 @@
-import { isObject, tryParse } from "../base/json.js";
+import { tryParse } from "../base/json.js";
 import type { CallLine, HookLine, Stored, TelemetryLine } from "./log.js";
+import { fields, list, number, oneOf, optional, text } from "./shape.js";
 
 /** Lines that were written together: a call with its hooks, or one later line on a background hook or on telemetry. */
 export interface LoggedCall {
@@ -39,17 +40,46 @@ export const linesOf = ({ hooks, call, telemetry }: LoggedCall): Stored[] =>
 
 export const hasRun = ({ status }: HookLine): boolean => status !== "skipped" && status !== "background";
 
-const isText = (value: unknown) => typeof value === "string";
-const mayBeText = (value: unknown) => value === undefined || isText(value);
+const [mayBeText, mayBeNumber] = [optional(text), optional(number)];
 
-function isLine(line: unknown): line is Stored {
-  if (!isObject(line) || line.v !== 1 || typeof line.time !== "number") return false;
-  if (!isText(line.run_id) || !isText(line.event)) return false;
-  if (!mayBeText(line.host) || !mayBeText(line.session_id) || !mayBeText(line.tool_name)) return false;
-  if (line.type === "telemetry") return isText(line.error);
-  if (typeof line.duration_ms !== "number" || typeof line.context_chars !== "number") return false;
-  if (line.type === "call") return isText(line.decision) && Array.isArray(line.warnings) && mayBeText(line.cwd);
-  return (
-    line.type === "hook" && isText(line.hook) && isText(line.status) && isText(line.scope) && mayBeText(line.decision)
-  );
-}
+const hasContext = fields({
+  v: oneOf(1),
+  time: number,
+  run_id: text,
+  event: text,
+  host: mayBeText,
+  session_id: mayBeText,
+  tool_name: mayBeText,
+});
+
+const LINE_TYPES = [
+  fields({
+    type: oneOf("hook"),
+    hook: text,
+    status: text,
+    scope: text,
+    duration_ms: number,
+    context_chars: number,
+    execution: mayBeText,
+    decision: mayBeText,
+    failure: mayBeText,
+    reason: mayBeText,
+    rule: mayBeText,
+    exit_code: mayBeNumber,
+    step: mayBeNumber,
+    start_ms: mayBeNumber,
+    part: mayBeNumber,
+  }),
+  fields({
+    type: oneOf("call"),
+    decision: text,
+    duration_ms: number,
+    context_chars: number,
+    warnings: list(text),
+    cwd: mayBeText,
+    error: mayBeText,
+  }),
+  fields({ type: oneOf("telemetry"), error: text }),
+];
+
+const isLine = (line: unknown): line is Stored => hasContext(line) && LINE_TYPES.some((fits) => fits(line));

@@ -4,6 +4,7 @@ import type { Decision } from "../protocol/answer.js";
 import { MIB } from "../protocol/limits.js";
 import type { InputPayload } from "../protocol/payload.js";
 import { append, removeLines, type Journal } from "./journal.js";
+import { fields, list, number, oneOf, optional, text } from "./shape.js";
 import type { Store } from "./store.js";
 
 export const RECORDINGS: Journal = { area: "recordings", fileBytes: 8 * MIB, olderFiles: 3 };
@@ -57,10 +58,25 @@ export function* recordingsOf(texts: Iterable<string>): Generator<Recording> {
   }
 }
 
-const isRecording = (value: unknown): value is Recording =>
-  isObject(value) &&
-  value.v === 1 &&
-  typeof value.time === "number" &&
-  [value.run_id, value.event, value.decision, value.project].every((field) => typeof field === "string") &&
-  (value.call === undefined ||
-    (isObject(value.call) && isObject(value.call.payload) && typeof value.call.cwd === "string"));
+const hasRecordingShape = fields({
+  v: oneOf(1),
+  time: number,
+  run_id: text,
+  event: text,
+  decision: text,
+  project: text,
+  call: optional(
+    fields({
+      payload: isObject,
+      parts: optional(list(isObject)),
+      cwd: text,
+      host: optional(text),
+      projectDir: optional(text),
+      configFile: optional(text),
+      abilities: optional(fields({ overrides: list(text) })),
+      deadlineMs: optional(number),
+    }),
+  ),
+});
+
+const isRecording = (value: unknown): value is Recording => hasRecordingShape(value);

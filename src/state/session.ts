@@ -1,55 +1,14 @@
+import { monotonicMs } from "../base/duration.js";
 import { fingerprint } from "../base/fingerprint.js";
 import { textOf } from "../base/json.js";
-import type { Hook } from "../protocol/hook.js";
+import { MIB } from "../protocol/limits.js";
 import type { InputPayload } from "../protocol/payload.js";
 import { nextNumber } from "./counter.js";
-import type { Format, Store } from "./store.js";
+import { keepWithinLimits, MAIN, SESSIONS, type SessionRecord, type Thread } from "./session-record.js";
+import type { Store } from "./store.js";
 
-/** Context on its way to the model. */
-export interface ContextItem extends Pick<Hook, "id" | "key" | "scope" | "maxChars"> {
-  retention: "turn" | "session";
-  text: string;
-  /** The layer that it comes from, and that layer's context budget. */
-  layer: string;
-  budget: number;
-  stale?: boolean;
-  late?: boolean;
-}
-
-/** What is remembered of one conversation: the main one, or a subagent's. */
-export interface Thread {
-  /** By hook key, the fingerprint of the `session` context that the model has. */
-  sent: Record<string, string>;
-  /** The keys of the `once` hooks that have run. */
-  ran: string[];
-  late: ContextItem[];
-  stopBlocks: number;
-  /** The start of the reason for the last denied stop. It is used to recognise the agent's retry prompt. */
-  stopReason?: string;
-  /** A session-start has just reported a compaction, which after-compact is about to report again. */
-  restarted?: boolean;
-}
-
-export interface Subagent {
-  status?: string;
-  sequence?: number;
-  timestamp?: number;
-  stopped?: boolean;
-  /** When `status` was last delivered to hooks, keyed by the throttle interval in milliseconds. */
-  deliveredAt: Record<string, number>;
-}
-
-export interface SessionRecord {
-  /** A session-start has been seen, and there were rules to send. */
-  started?: boolean;
-  threads: Record<string, Thread>;
-  subagents: Record<string, Subagent>;
-}
-
-export const SESSIONS: Format<SessionRecord> = { area: "sessions", version: 1, required: ["threads", "subagents"] };
-
-const MAIN = "main";
-const MAX_ENTRIES = 500;
+/** A record this large was most likely left by the first release, whose limits were far wider. */
+const OVERSIZED_BYTES = 8 * MIB;
 
 /** The memory of one session. With no `session_id`, or no working state folder, it lasts for this call alone. */
 export class Session {
@@ -80,7 +39,28 @@ export class Session {
   }
 
   get record(): Readonly<SessionRecord> {
-    return (this.cached ??= (this.key === undefined ? undefined : this.store.read(SESSIONS, this.key)) ?? blank());
+    return (this.cached ??= (this.key === undefined ? undefined : this.load(this.key)) ?? blank());
+  }
+
+  /** An oversized record is read under its lock, so that of several calls only the first has to parse it. */
+  private load(key: string): SessionRecord | undefined {
+    const { store } = this;
+    const size = store.sizeOf(SESSIONS, key);
+    if (size === undefined) return undefined;
+    let record = size > OVERSIZED_BYTES ? undefined : store.read(SESSIONS, key);
+    if (size <= OVERSIZED_BYTES && !(record && keepWithinLimits(record))) return record;
+    store.update(SESSIONS, key, (stored = blank()) => (keepWithinLimits(stored), (record = stored)));
+    return record ?? (monotonicMs() < store.deadlineAt ? store.read(SESSIONS, key) : undefined);
+  }
+
+  /** How many texts of late context were lost since this was last asked. It is 0 if this call has not read the record. */
+  takeLostTexts(): number {
+    if (!this.cached?.lostTexts) return 0;
+    return this.update((_, record) => {
+      const { lostTexts = 0 } = record;
+      delete record.lostTexts;
+      return lostTexts;
+    });
   }
 
   /** The number of this call in its session. If the counter cannot be stored, it is always 1. */
@@ -105,8 +85,7 @@ export class Session {
       const before = JSON.stringify(record);
       result = change(thread, record);
       changed = JSON.stringify(record) !== before;
-      forgetOldest(record.threads);
-      forgetOldest(record.subagents);
+      keepWithinLimits(record);
       return (this.cached = record);
     };
     if (this.isStored) this.cached = undefined;
@@ -123,8 +102,3 @@ const blank = (): SessionRecord => ({ threads: {}, subagents: {} });
 
 const threadOf = (record: SessionRecord, name: string): Thread =>
   (record.threads[name] ??= { sent: {}, ran: [], late: [], stopBlocks: 0 });
-
-function forgetOldest(entries: Record<string, unknown>): void {
-  const names = Object.keys(entries).filter((name) => name !== MAIN);
-  for (const name of names.slice(0, -MAX_ENTRIES)) delete entries[name];
-}

@@ -1,24 +1,26 @@
 import { randomId } from "../base/fingerprint.js";
 import { LIMITS } from "../protocol/limits.js";
+import { isHeld, leaseFor, type Lease } from "./lease.js";
+import { fields, list, number, text } from "./shape.js";
 import type { Format, Store } from "./store.js";
 
-interface Slot {
+interface Slot extends Lease {
   id: string;
-  pid: number;
-  /** When the slot expires. This frees a slot whose supervisor was killed and whose pid has been reused. */
-  until: number;
 }
 
-const SLOTS: Format<{ slots: Slot[] }> = { area: "background", version: 1, required: ["slots"] };
+const SLOTS: Format<{ slots: Slot[] }> = {
+  area: "background",
+  version: 1,
+  shape: fields({ slots: list(fields({ id: text, pid: number, until: number })) }),
+};
 const KEY = "slots";
-const SLACK_MS = 5000;
 
 /**
  * Runs a task in one of the user's background slots. Returns undefined if all are taken. If the state folder cannot be
  * written, there is no limit.
  */
 export async function withSlot<T>(store: Store, timeoutMs: number, task: () => Promise<T>): Promise<T | undefined> {
-  const mine: Slot = { id: randomId(), pid: process.pid, until: Date.now() + timeoutMs + SLACK_MS };
+  const mine: Slot = { id: randomId(), ...leaseFor(timeoutMs) };
   let full = false;
   store.update(SLOTS, KEY, (record) => {
     const slots = (record?.slots ?? []).filter(isHeld);
@@ -30,13 +32,5 @@ export async function withSlot<T>(store: Store, timeoutMs: number, task: () => P
     return await task();
   } finally {
     store.update(SLOTS, KEY, (record) => ({ slots: (record?.slots ?? []).filter(({ id }) => id !== mine.id) }));
-  }
-}
-
-function isHeld({ pid, until }: Slot): boolean {
-  try {
-    return until > Date.now() && process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }

@@ -1,10 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { codeOf, messageOf } from "../base/errors.js";
 import { fingerprint, randomId } from "../base/fingerprint.js";
-import { isObject, tryParse } from "../base/json.js";
+import { objectOf, tryParse } from "../base/json.js";
+import { isTooDeep, LIMITS } from "../protocol/limits.js";
 import type { Area } from "./areas.js";
 import { replaceLocked } from "./lock.js";
+import { fields, list, text, type Shape } from "./shape.js";
 
 /**
  * One kind of record, kept as `AREA/FINGERPRINT.json`. A change to `T` that old records do not fit needs a new version.
@@ -12,13 +14,20 @@ import { replaceLocked } from "./lock.js";
 export interface Format<T> {
   readonly area: Area;
   readonly version: number;
-  /** A record that lacks one of these is damaged. */
-  readonly required?: readonly (keyof T & string)[];
-  /** This is never set. It only ties the format to the type of its records. */
-  readonly record?: T;
+  /** A record of any other shape is damaged. */
+  readonly shape: Shape<T>;
+  /** A field that is too intricate for a shape. It is stored with a checksum, and is damaged if that does not fit. */
+  readonly checksummed?: keyof T & string;
 }
 
-const INDEX: Format<{ names: string; keys: string[] }> = { area: "indexes", version: 1, required: ["names", "keys"] };
+const INDEX: Format<{ names: string; keys: string[] }> = {
+  area: "indexes",
+  version: 1,
+  shape: fields({ names: text, keys: list(text) }),
+};
+
+/** A record may hold an answer or a config, each nested to the limit. Far deeper, it could not be written again. */
+const MAX_DEPTH = 2 * LIMITS.depth;
 
 /**
  * Small JSON records by key, private to the user. Writes are atomic, and `update` is safe among processes.
@@ -26,6 +35,10 @@ const INDEX: Format<{ names: string; keys: string[] }> = { area: "indexes", vers
  */
 export class Store {
   readonly problems = new Set<string>();
+  /** The files of the damaged records that were met. */
+  readonly damaged = new Set<string>();
+  /** The deadline of the call that uses this store, on the monotonic clock. It bounds each wait for a lock. */
+  deadlineAt = Infinity;
 
   /** A read-only store reads as usual, but writes nothing and reports each write as not kept. */
   constructor(
@@ -39,6 +52,11 @@ export class Store {
 
   has<T>(format: Format<T>, key: string): boolean {
     return existsSync(this.fileOf(format, key));
+  }
+
+  /** The bytes that a record takes, or undefined if there is none. */
+  sizeOf<T>(format: Format<T>, key: string): number | undefined {
+    return this.attempt(() => statSync(this.fileOf(format, key), { throwIfNoEntry: false })?.size);
   }
 
   read<T>(format: Format<T>, key: string): T | undefined {
@@ -74,7 +92,7 @@ export class Store {
   /** Replaces a record by a function of it, which may be called more than once. Returns whether it was kept. */
   update<T>(format: Format<T>, key: string, change: (current: T | undefined) => T): boolean {
     const next = () => encode(format, key, change(this.read(format, key)));
-    return this.change(() => replaceLocked(this.fileOf(format, key), next));
+    return this.change(() => replaceLocked(this.fileOf(format, key), next, this.deadlineAt));
   }
 
   remove<T>(format: Format<T>, key: string): boolean {
@@ -86,12 +104,12 @@ export class Store {
   }
 
   /** Writes a file below the state folder, atomically. */
-  writeFile(file: string, text: string): boolean {
+  writeFile(file: string, content: string): boolean {
     return this.change(() => {
       const draft = `${file}.${randomId()}.tmp`;
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
       try {
-        writeFileSync(draft, text, { mode: 0o600 });
+        writeFileSync(draft, content, { mode: 0o600 });
         renameSync(draft, file);
       } catch (error) {
         rmSync(draft, { force: true });
@@ -105,30 +123,29 @@ export class Store {
     return !this.readOnly && this.attempt(() => (action(), true)) === true;
   }
 
-  private attempt<R>(action: () => R): R | undefined {
+  private attempt<R>(action: () => R, fileToRead?: string): R | undefined {
     try {
       return action();
     } catch (error) {
-      this.problems.add(codeOf(error) ?? messageOf(error));
+      const cause = codeOf(error) ?? messageOf(error);
+      this.problems.add(fileToRead ? `${fileToRead} cannot be read: ${cause}` : cause);
       return undefined;
     }
   }
 
   private load<T>(format: Format<T>, file: string): { key: string; data: T } | undefined {
-    const text = this.attempt(() => readFileSync(file, "utf8"));
-    if (text === undefined) return undefined;
-    const stored = tryParse(text);
-    if (
-      isObject(stored) &&
-      stored.version === format.version &&
-      typeof stored.key === "string" &&
-      isObject(stored.data) &&
-      (format.required ?? []).every((field) => field in (stored.data as object))
-    ) {
-      return { key: stored.key, data: stored.data as T };
+    const json = this.attempt(() => readFileSync(file, "utf8"), file);
+    if (json === undefined) return undefined;
+    const stored = objectOf(tryParse(json));
+    const { version, key, data, checksum } = stored;
+    if (typeof version === "number" && version > format.version) {
+      this.problems.add(`${file} is from a newer hookrun`);
+      return undefined;
     }
-    const newer = isObject(stored) && Number(stored.version) > format.version;
-    this.problems.add(`a record in ${format.area}/ is ${newer ? "from a newer hookrun" : "damaged"}`);
+    const fits = version === format.version && text(key) && !isTooDeep(stored, MAX_DEPTH) && format.shape(data);
+    if (fits && (checksum === undefined || checksum === checksumOf(format, data))) return { key, data };
+    this.damaged.add(file);
+    this.problems.add(`${file} is damaged`);
     return undefined;
   }
 
@@ -145,4 +162,8 @@ export class Store {
 
 const nameOf = (key: string): string => `${fingerprint(key)}.json`;
 
-const encode = <T>({ version }: Format<T>, key: string, data: T): string => JSON.stringify({ version, key, data });
+const checksumOf = <T>({ checksummed }: Format<T>, data: T): string | undefined =>
+  checksummed && fingerprint(JSON.stringify([data[checksummed]]));
+
+const encode = <T>(format: Format<T>, key: string, data: T): string =>
+  JSON.stringify({ version: format.version, key, data, checksum: checksumOf(format, data) });

@@ -7,7 +7,7 @@ import { prune } from "../../src/state/prune.js";
 import { Store } from "../../src/state/store.js";
 import { NODE, ROOT, sandbox, until } from "../support/sandbox.js";
 
-const COUNT = { area: "sessions", version: 1 };
+const COUNT = { area: "sessions", version: 1, shape: () => true };
 
 /** Returns a function that starts a real process, whose script has `store`, `COUNT` and `nextNumber` in scope. */
 async function workers(box) {
@@ -17,7 +17,7 @@ async function workers(box) {
     platform: "node",
     output: { dir: box.project, format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name].cjs" },
   });
-  const prelude = `const store = new (require("./store.cjs").Store)(${JSON.stringify(box.state)}), COUNT = ${JSON.stringify(COUNT)};
+  const prelude = `const store = new (require("./store.cjs").Store)(${JSON.stringify(box.state)}), COUNT = { ...${JSON.stringify(COUNT)}, shape: () => true };
     const { nextNumber } = require("./counter.cjs");`;
   return (script) => box.start(NODE, ["-e", `${prelude}\n${script}`]);
 }

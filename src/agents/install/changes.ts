@@ -1,4 +1,5 @@
 import { HookrunError } from "../../protocol/errors.js";
+import { fields, flag, optional, table, text } from "../../state/shape.js";
 import type { Format, Store } from "../../state/store.js";
 import { GENERATED_MARK } from "./bridge.js";
 import { isOurs } from "./entries.js";
@@ -12,7 +13,11 @@ interface InstallRecord extends OriginalFile {
   madeFolder?: string;
 }
 
-const INSTALLS: Format<InstallRecord> = { area: "installs", version: 1 };
+const INSTALLS: Format<InstallRecord> = {
+  area: "installs",
+  version: 1,
+  shape: fields({ existed: optional(flag), blank: optional(text), empty: table(text), madeFolder: optional(text) }),
+};
 
 /** What is to become of one file. Undefined text stands for no file. */
 export interface FileChange {

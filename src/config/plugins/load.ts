@@ -6,6 +6,7 @@ import { sameJson } from "../../base/json.js";
 import { eventKey } from "../../protocol/events.js";
 import type { Script } from "../../protocol/hook.js";
 import type { Warning } from "../../protocol/response.js";
+import { fields, text, unchecked } from "../../state/shape.js";
 import type { Store } from "../../state/store.js";
 import type { HookSpec, PluginSpec } from "../compile/spec.js";
 import { formatProblem, type FileProblem } from "../problem.js";
@@ -14,6 +15,7 @@ import { LastAccepted, loadVersionInForce, type AcceptedFormat } from "../trust/
 import type { CompiledPlugin, PluginInput } from "./compile.js";
 import { manifestOf, type ListHandlers, type Manifest } from "./manifest.js";
 import { findPlugin, type PluginPlace } from "./place.js";
+import { SNAPSHOT } from "./snapshot-shape.js";
 import type { PluginSnapshot } from "./snapshot.js";
 
 export interface Plugin {
@@ -42,7 +44,13 @@ interface PluginLayer {
 const ACCEPTED: AcceptedFormat<{ snapshot: PluginSnapshot; input: PluginInput }, CompiledPlugin> = {
   area: "plugins",
   version: 1,
-  required: ["snapshot"],
+  shape: fields({
+    snapshot: SNAPSHOT,
+    input: unchecked<PluginInput>,
+    build: text,
+    compiled: unchecked<CompiledPlugin>,
+  }),
+  checksummed: "compiled",
 };
 
 /** Even a hook with a short timeout leaves its module this long to load for the first time. */

@@ -1,8 +1,10 @@
 import type { Env } from "../../base/env.js";
+import { isObject } from "../../base/json.js";
 import { eventKey } from "../../protocol/events.js";
 import type { Failure } from "../../protocol/failure.js";
 import type { Module, Registration, Script, Settings } from "../../protocol/hook.js";
 import { digestOf } from "../../state/digests.js";
+import { fields, list, number, oneOf, optional, text } from "../../state/shape.js";
 import type { Format, Store } from "../../state/store.js";
 import type { PresumedHandlers } from "./module-source.js";
 
@@ -28,7 +30,21 @@ const MANIFESTS: Format<{
   stamp?: string;
   registered: Registration[];
   hung?: { stamp: string; at: number; failure: Failure };
-}> = { area: "manifests", version: 1, required: ["registered"] };
+}> = {
+  area: "manifests",
+  version: 1,
+  shape: fields({
+    stamp: optional(text),
+    registered: list(fields({ event: text, options: isObject, code: optional(text) })),
+    hung: optional(
+      fields({
+        stamp: text,
+        at: number,
+        failure: fields({ code: oneOf("timeout"), cause: text, detail: optional(text) }),
+      }),
+    ),
+  }),
+};
 
 /** A module that hangs while loading is left alone this long, or it would hold up every event. */
 const RETRY_MS = 30_000;

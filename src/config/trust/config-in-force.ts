@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Warning } from "../../protocol/response.js";
+import { fields, text, unchecked } from "../../state/shape.js";
 import { Store } from "../../state/store.js";
 import type { CompiledConfig, ConfigText, ConfigVersion } from "../compile/spec.js";
 import type { LayerSource } from "../find/discover.js";
@@ -36,7 +37,8 @@ type AcceptedConfig = LastAccepted<ConfigText, CompiledConfig>;
 export const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
   area: "accepted",
   version: 1,
-  required: ["file", "text"],
+  shape: fields({ file: text, text, build: text, compiled: unchecked<CompiledConfig> }),
+  checksummed: "compiled",
 };
 
 /** Chooses the version of a layer that is in force. This is the one place where trust in a config is checked. */

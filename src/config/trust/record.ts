@@ -1,4 +1,6 @@
+import { fields, flag, list, optional, table, text } from "../../state/shape.js";
 import type { Format } from "../../state/store.js";
+import { SNAPSHOT } from "../plugins/snapshot-shape.js";
 import type { PluginSnapshot } from "../plugins/snapshot.js";
 
 /** What the user has approved of one workspace, by its identity. Paths are relative to its root. */
@@ -17,4 +19,15 @@ export interface TrustRecord {
   plugins?: { path: string; snapshot: PluginSnapshot }[];
 }
 
-export const TRUST: Format<TrustRecord> = { area: "trust", version: 1, required: ["versions", "scripts"] };
+export const TRUST: Format<TrustRecord> = {
+  area: "trust",
+  version: 1,
+  shape: fields({
+    always: flag,
+    versions: list(text),
+    searched: optional(list(text)),
+    latest: optional(fields({ file: text, text })),
+    scripts: table(list(text)),
+    plugins: optional(list(fields({ path: text, snapshot: SNAPSHOT }))),
+  }),
+};

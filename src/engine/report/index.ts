@@ -62,6 +62,7 @@ async function supervisorWarnings({ background }: Call): Promise<Warning[]> {
 
 function stateWarnings({ store }: Call): Warning[] {
   if (store.problems.size === 0) return [];
-  const message = `The state folder ${store.folder} has a problem (${[...store.problems].join("; ")}). Hooks still run, but trust, memory and logs may be lost. Repair or remove it.`;
+  const fix = store.damaged.size === store.problems.size ? "Remove what is damaged." : "Repair or remove it.";
+  const message = `The state folder ${store.folder} has a problem (${[...store.problems].join("; ")}). Hooks still run, but trust, memory and logs may be lost. ${fix}`;
   return [{ code: "state", message }];
 }

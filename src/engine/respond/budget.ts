@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fingerprint } from "../../base/fingerprint.js";
 import { CONTEXT_SEPARATOR, STALE_MARK } from "../../protocol/response.js";
-import type { ContextItem } from "../../state/session.js";
+import type { ContextItem } from "../../state/session-record.js";
 import type { Call } from "../call.js";
 
 /** How far past a cut the text is read, to find the boundary of the grapheme cluster that the cut falls in. */

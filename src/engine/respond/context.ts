@@ -2,7 +2,7 @@ import { fingerprint } from "../../base/fingerprint.js";
 import { withoutNullish } from "../../base/json.js";
 import type { Layer } from "../../config/load.js";
 import type { ContextEntry, Warning } from "../../protocol/response.js";
-import type { ContextItem, Thread } from "../../state/session.js";
+import type { ContextItem, Thread } from "../../state/session-record.js";
 import type { Call } from "../call.js";
 import { adoptFormerKeys } from "../session/former-keys.js";
 import { contextItemsOf, keepForLater } from "../session/late-context.js";

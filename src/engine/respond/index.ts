@@ -9,6 +9,7 @@ import { timeSinceStart } from "../deadline.js";
 import type { Layers } from "../layers/index.js";
 import type { Selection } from "../select/index.js";
 import { updateSessionAfterHooks } from "../session/after-hooks.js";
+import { lostContextWarnings } from "../session/late-context.js";
 import { withContext } from "./context.js";
 import { mergeOutcomes, type MergedOutcomes } from "./merge.js";
 import { capDeniedStops } from "./stop-cap.js";
@@ -24,6 +25,7 @@ export async function respond(selection: Selection, outcomes: Outcome[]): Promis
       if (call.event.isStop) merged = capDeniedStops(call, input, merged);
       if (merged.decision !== "deny") updateSessionAfterHooks(call, input, config);
       if (!selection.isRetry) merged = await withContext(call, config.layers, merged);
+      merged = { ...merged, warnings: [...merged.warnings, ...lostContextWarnings(call)] };
     }
     if (call.signal?.aborted) throw new HookrunError("aborted", "The call was cancelled.");
     if (config.unusable.length > 0)

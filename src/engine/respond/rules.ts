@@ -5,7 +5,7 @@ import { fingerprint } from "../../base/fingerprint.js";
 import type { Layer } from "../../config/load.js";
 import { readTextFile } from "../../config/parse/read-text.js";
 import type { Warning } from "../../protocol/response.js";
-import type { ContextItem } from "../../state/session.js";
+import type { ContextItem } from "../../state/session-record.js";
 
 /** The `*.md` files of each trusted layer's rules folder, in name order. */
 export function readRules(layers: readonly Layer[]): { items: ContextItem[]; warnings: Warning[] } {

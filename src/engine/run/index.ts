@@ -3,6 +3,7 @@ import type { Outcome } from "../../protocol/outcome.js";
 import { timeoutBatches } from "../background/timeouts.js";
 import type { Call } from "../call.js";
 import type { Selection } from "../select/index.js";
+import { notePassedOnce } from "../session/once.js";
 import { createRunner } from "./runner.js";
 import { schedule, type Scheduler } from "./schedule.js";
 
@@ -17,7 +18,9 @@ export async function runHooks(selection: Selection): Promise<Outcome[]> {
     parts.length > 1 ? ofPart.map((outcome) => ({ ...outcome, part })) : ofPart,
   );
   for (const batch of timeoutBatches(outcomes, payload, timeoutHooks)) call.background.add(batch);
-  return upholdReplacedResult(outcomes, selection);
+  const upheld = await upholdReplacedResult(outcomes, selection);
+  notePassedOnce(upheld, call);
+  return upheld;
 }
 
 /** Where a critical hook has replaced a tool's result, no other part or text may bring the original to the model. */

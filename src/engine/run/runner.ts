@@ -9,7 +9,7 @@ import { firstChangedScript } from "../../state/digests.js";
 import type { Call } from "../call.js";
 import { timeSinceStart } from "../deadline.js";
 import { outcomeOf } from "../outcome/from-result.js";
-import { claimOnce, releaseOnce } from "../session/once.js";
+import { claimOnce, endOnce } from "../session/once.js";
 import { attempt } from "./attempt.js";
 import { noteTimeout, pauseOf } from "./pause.js";
 
@@ -58,7 +58,7 @@ export function createRunner(call: Call): (hook: Hook, payload: Payload) => Prom
         startMs,
         durationMs: timeSinceStart(call) - startMs,
       };
-      if (hook.once && outcome.failure) releaseOnce([hook], call);
+      if (hook.once) endOnce(outcome, call);
       call.request.onProgress?.(hook, outcome);
       return outcome;
     });

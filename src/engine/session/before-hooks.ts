@@ -1,7 +1,7 @@
 import { textOf } from "../../base/json.js";
 import type { Hook } from "../../protocol/hook.js";
 import type { InputPayload } from "../../protocol/payload.js";
-import type { Thread } from "../../state/session.js";
+import type { Thread } from "../../state/session-record.js";
 import type { Call } from "../call.js";
 import type { LoadedLayers } from "../layers/index.js";
 import { forgetContext } from "./forget-context.js";

@@ -1,6 +1,6 @@
-import type { Thread } from "../../state/session.js";
+import type { Thread } from "../../state/session-record.js";
 
 /** The model has lost its history, so `session` context and `once` hooks are due again. */
 export function forgetContext(thread: Thread): void {
-  Object.assign(thread, { sent: {}, ran: [], restarted: undefined });
+  Object.assign(thread, { sent: {}, ran: [], running: undefined, restarted: undefined });
 }

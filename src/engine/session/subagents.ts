@@ -3,7 +3,8 @@ import { textOf } from "../../base/json.js";
 import type { Config } from "../../config/load.js";
 import type { Hook } from "../../protocol/hook.js";
 import type { InputPayload } from "../../protocol/payload.js";
-import type { SessionRecord, Subagent } from "../../state/session.js";
+import type { SessionRecord, Subagent } from "../../state/session-record.js";
+import { number } from "../../state/shape.js";
 
 interface StatusOptions {
   hooks: readonly Hook[];
@@ -55,7 +56,7 @@ type Order = Pick<Subagent, "sequence" | "timestamp">;
 
 function orderOf({ sequence, timestamp }: InputPayload): Order {
   const time = typeof timestamp === "string" ? Date.parse(timestamp) : (timestamp ?? NaN);
-  return { sequence: sequence ?? undefined, timestamp: Number.isNaN(time) ? undefined : time };
+  return { sequence: number(sequence) ? sequence : undefined, timestamp: number(time) ? time : undefined };
 }
 
 function isOlder(given: Order, known: Order): boolean {

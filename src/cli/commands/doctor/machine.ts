@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDisabled } from "../../../engine/call.js";
-import { userStore } from "../../location.js";
+import { takeDamagedRecords, userStore } from "../../location.js";
 import type { Finding } from "./finding.js";
 
 export function checkMachine(): Finding[] {
@@ -15,3 +15,12 @@ export function checkMachine(): Finding[] {
     fail(`${store.folder} cannot be written, so trust, memory and logs are lost.`, "Repair it, or set XDG_STATE_HOME.");
   return findings;
 }
+
+/** Reports the records that the other checks found damaged. One that they have written anew needs no fix. */
+export const checkRecords = (): Finding[] =>
+  takeDamagedRecords().map((file) => ({
+    level: "warning",
+    subject: "machine",
+    message: `${file} is damaged, so this record of state was not used.`,
+    fix: "If this comes back, remove the file.",
+  }));

@@ -7,7 +7,7 @@ import { checkAgents } from "./agents.js";
 import { checkConfig, checkStrayFiles } from "./config.js";
 import type { Finding } from "./finding.js";
 import { checkHooks } from "./hooks.js";
-import { checkMachine } from "./machine.js";
+import { checkMachine, checkRecords } from "./machine.js";
 import { checkNestedWorkspaces } from "./nested.js";
 
 export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
@@ -20,6 +20,7 @@ export async function doctor(names: string[], { json }: { json?: boolean }): Pro
     await checkNestedWorkspaces(config),
     await checkHooks(config),
     await checkAgents(adapters, config),
+    checkRecords(),
   ];
   const findings = groups.flat();
   const count = (level: Finding["level"]) => findings.filter((finding) => finding.level === level).length;
