@@ -1,12 +1,11 @@
-import { isObject, objectOf, textOf } from "../base/json.js";
+import { isObject, objectOf, stringOf, textOf } from "../base/json.js";
 import { escapeText } from "../base/text.js";
-import { isDisabled, type CallRequest, type CallResult } from "../engine/call.js";
+import { isDisabled, storeFor, type CallRequest, type CallResult } from "../engine/call.js";
 import { fire } from "../engine/fire.js";
 import { eventNamed, misspeltEvent } from "../protocol/events.js";
+import { knownFieldsOf } from "../protocol/payload.js";
 import { errorLine, type Reply } from "../protocol/reply.js";
 import { createResponse, type ErrorReport } from "../protocol/response.js";
-import { stateFolder } from "../state/folders.js";
-import { Store } from "../state/store.js";
 import type { Adapter } from "./adapter.js";
 import { claimEvent, finishClaim } from "./duplicate-entries.js";
 import { abilitiesOf, findAgentEvent, wantedEventsOf } from "./events.js";
@@ -35,10 +34,11 @@ export async function fireAgent({
 }: AgentRequest): Promise<CallResult & { reply: Reply }> {
   const { env, now = Date.now } = request;
   const named = agentNamed(agent);
-  const adapter = await loadAdapter(realHost(named, request.payload, env));
+  const known = { raw: knownFieldsOf(request.payload), env };
+  const adapter = await loadAdapter(realHost(named, known.raw, env));
   const translated = await translateSafely(adapter, request, entry !== undefined && adapter.name === named);
   const { native, agentEvent, raw, event } = translated;
-  const store = request.store ?? new Store(stateFolder(env), request.dryRun);
+  const store = storeFor(request);
   const sessionId = textOf(objectOf(translated.payload).session_id)?.slice(0, 200);
   const session = sessionId === undefined || isDisabled(env) ? undefined : `${adapter.name} ${sessionId}`;
 
@@ -55,7 +55,8 @@ export async function fireAgent({
         parts: translated.parts,
         retryPrompt: translated.retryPrompt,
         host: adapter.name,
-        projectDir: adapter.projectDir({ raw, env }) ?? request.projectDir,
+        namedCwd: adapter.cwd?.(known) ?? stringOf(known.raw.cwd),
+        projectDir: adapter.projectDir(known) ?? request.projectDir,
         abilities: abilitiesOf(agentEvent, event),
       });
   const { response, config } = result;

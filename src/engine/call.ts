@@ -21,6 +21,8 @@ export interface CallRequest {
   event: string;
   /** The payload, not yet checked. An Error stands for one that could not be read. */
   payload: unknown;
+  /** The folder that the payload names, in its agent's way. It finds the guards of a payload that is refused. */
+  namedCwd?: string;
   /** For a patch or batch: what differs in the payload of each part. Each is judged on its own. */
   parts?: readonly InputPayload[];
   env: Env;
@@ -92,7 +94,7 @@ export function startCall(request: CallRequest): Call {
   const { env, signal, now = Date.now } = request;
   const runId = randomId();
   const event = eventNamed(request.event);
-  const store = request.store ?? new Store(stateFolder(env), request.dryRun);
+  const store = storeFor(request);
   return {
     request,
     env,
@@ -107,6 +109,13 @@ export function startCall(request: CallRequest): Call {
     now,
     startedAt: request.startedAt ?? monotonicMs(),
   };
+}
+
+/** The store of a call, whose waits end at the call's deadline. */
+export function storeFor(request: CallRequest): Store {
+  const store = request.store ?? new Store(stateFolder(request.env), request.dryRun);
+  store.deadlineAt = (request.startedAt ?? monotonicMs()) + (request.deadlineMs ?? Infinity);
+  return store;
 }
 
 export const isDisabled = (env: Env): boolean => !["", "0", "false"].includes(env.HOOKRUN_DISABLE?.toLowerCase() ?? "");

@@ -5,6 +5,15 @@ export const MIB = 1024 * 1024;
 export const LIMITS = {
   payloadBytes: 64 * MIB,
   depth: 200,
+  /** The objects and arrays of a payload. */
+  payloadContainers: 3_000_000,
+  /** A payload's wide keys are those after the first `narrowKeys` of their object. */
+  narrowKeys: 1000,
+  wideKeys: 1_000_000,
+  /** The values that a payload may have for each second left before the deadline. A wide key counts as several. */
+  valuesPerSecond: 2_500_000,
+  wideKeyWeight: 10,
+  valuesAtAnyDeadline: 100_000,
   /** How long an open stdin may stay silent, and how long a whole payload may take to arrive. */
   silenceMs: 5000,
   arrivalMs: 10_000,

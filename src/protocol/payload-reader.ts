@@ -1,76 +1,92 @@
+import { formatDuration } from "../base/duration.js";
 import { messageOf } from "../base/errors.js";
+import type { JsonObject } from "../base/json.js";
 import { HookrunError } from "./errors.js";
-import { LIMITS, MIB } from "./limits.js";
-import { tooDeep } from "./payload.js";
+import { JsonScanner } from "./json-scanner.js";
+import { LIMITS, MIB, withCommas } from "./limits.js";
+import { RefusedPayload, tooDeep } from "./payload.js";
 
-const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = Buffer.from('"\\{}[]');
-const SPACE = 0x20;
-const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+/** A refused payload is scanned this far for the `cwd` whose guards must deny it. */
+const SCANNED_BYTES = 2 * LIMITS.payloadBytes;
 
 /**
- * Finds the end of one JSON value in a stream that may stay open. A value that is too large or too deep is refused
- * before it is parsed.
+ * Finds the end of one JSON value in a stream that may stay open. Parsing cannot be interrupted, so a value that is
+ * past a limit is refused before it is parsed.
  */
 export class PayloadReader {
   private readonly chunks: Buffer[] = [];
+  private readonly scanner = new JsonScanner();
   private size = 0;
-  private depth = 0;
-  private started = false;
-  private inString = false;
-  private escaped = false;
-  /** The offset just past the value. */
-  private end: number | undefined;
 
   get isEmpty(): boolean {
-    return !this.started;
+    return !this.scanner.started;
   }
 
-  /** Returns true once no more input can change the result. */
+  /** The number of values so far. A key of a wide object counts for more, since it costs more at every step. */
+  get weight(): number {
+    return this.scanner.values + this.scanner.wideKeys * (LIMITS.wideKeyWeight - 1);
+  }
+
+  /** The small top-level fields that have arrived whole. */
+  get fields(): JsonObject {
+    return this.scanner.fields();
+  }
+
+  /** The limit that what has arrived is past, if any. */
+  get excess(): HookrunError | undefined {
+    const { deepest, containers, wideKeys } = this.scanner;
+    if (deepest > LIMITS.depth) return tooDeep();
+    if (containers > LIMITS.payloadContainers)
+      return tooLarge(`has more than ${withCommas(LIMITS.payloadContainers)} objects and arrays.`);
+    if (wideKeys > LIMITS.wideKeys)
+      return tooLarge(
+        `has more than ${withCommas(LIMITS.wideKeys)} keys, not counting the first ${withCommas(LIMITS.narrowKeys)} of each object.`,
+      );
+    return this.size > LIMITS.payloadBytes ? tooLarge(`is larger than ${LIMITS.payloadBytes / MIB} MiB.`) : undefined;
+  }
+
+  /** Returns true once no more input is wanted. */
   push(chunk: Buffer): boolean {
-    const offset = this.size;
     this.chunks.push(chunk);
+    const hasEnded = this.scanner.scan(chunk.subarray(0, SCANNED_BYTES - this.size));
     this.size += chunk.length;
-    if (this.size > LIMITS.payloadBytes) return true;
-    for (let index = 0; index < chunk.length; index++) {
-      const byte = chunk[index] ?? 0;
-      if (this.inString) {
-        this.inString = this.escaped || byte !== QUOTE;
-        this.escaped = !this.escaped && byte === BACKSLASH;
-      } else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
-        this.started = true;
-        if (++this.depth > LIMITS.depth) return true;
-      } else if (!this.started) {
-        if (byte > SPACE && byte !== BYTE_ORDER_MARK[offset + index]) return (this.started = true);
-      } else if (byte === QUOTE) {
-        this.inString = true;
-      } else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && --this.depth === 0) {
-        this.end = offset + index + 1;
-        return true;
-      }
-    }
-    return false;
+    if (!this.excess) return hasEnded;
+    this.chunks.length = 0;
+    return hasEnded || this.isEmpty || this.size >= SCANNED_BYTES;
   }
 
-  /** The value that was pushed. Throws a HookrunError if there is not exactly one. */
-  value(): unknown {
-    if (this.size > LIMITS.payloadBytes)
-      throw new HookrunError("payload-too-large", `The payload is larger than ${LIMITS.payloadBytes / MIB} MiB.`);
-    if (this.depth > LIMITS.depth) throw tooDeep();
+  /** The value that was pushed. Throws a RefusedPayload if there is not exactly one, or too little time to parse it. */
+  value(timeLeftMs = Infinity): unknown {
+    const { excess } = this;
+    if (excess) throw this.refusal(excess);
+    if (this.weight > Math.max(LIMITS.valuesAtAnyDeadline, (LIMITS.valuesPerSecond * timeLeftMs) / 1000)) {
+      const left = formatDuration(Math.max(0, timeLeftMs));
+      const limit = `${withCommas(LIMITS.valuesPerSecond)} values for each second`;
+      throw this.refusal(
+        tooLarge(
+          `cannot be parsed in the ${left} left before the deadline. The limit is ${limit}. Send less, or allow more time.`,
+        ),
+      );
+    }
+    const { end } = this.scanner;
     const bytes = Buffer.concat(this.chunks.splice(0));
     let value: unknown;
     try {
-      value = JSON.parse(bytes.toString("utf8", 0, this.end).trimStart());
+      value = JSON.parse(bytes.toString("utf8", 0, end).trimStart());
     } catch (error) {
       const fix = bytes.includes(0) ? "Send it as UTF-8." : "Send one JSON object.";
-      throw new HookrunError(
-        "payload-invalid",
-        `The payload is not JSON: ${messageOf(error).replace(/\s+/g, " ")}. ${fix}`,
-      );
+      const message = `The payload is not JSON: ${messageOf(error).replace(/\s+/g, " ")}. ${fix}`;
+      throw this.refusal({ code: "payload-invalid", message });
     }
-    if (this.end === undefined || bytes.toString("utf8", this.end).trim() === "") return value;
-    throw new HookrunError(
-      "payload-invalid",
-      "Stdin holds more after the first JSON value. Send one payload for each call.",
-    );
+    if (end === undefined || bytes.toString("utf8", end).trim() === "") return value;
+    const message = "Stdin holds more after the first JSON value. Send one payload for each call.";
+    throw this.refusal({ code: "payload-invalid", message });
+  }
+
+  /** Refuses the payload for this reason, and keeps what could be read of it. */
+  refusal({ code, message }: Pick<HookrunError, "code" | "message">): RefusedPayload {
+    return new RefusedPayload(code, message, this.fields);
   }
 }
+
+const tooLarge = (problem: string): HookrunError => new HookrunError("payload-too-large", `The payload ${problem}`);

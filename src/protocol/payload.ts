@@ -1,4 +1,4 @@
-import { isObject, kindOf, textOf, type JsonObject } from "../base/json.js";
+import { isObject, kindOf, objectOf, textOf, type JsonObject } from "../base/json.js";
 import type { InputPayload } from "../generated/payload.js";
 import { isInputPayload } from "../generated/validate-payload.js";
 import type { Effects } from "./effects.js";
@@ -32,6 +32,25 @@ export interface Payload extends InputPayload {
   /** For a hook with `effects: true`, or with a filter on them. */
   effects?: Effects;
 }
+
+/** Stands for a payload that could not be read. Its `fields` say no more than where the call comes from. */
+export class RefusedPayload extends HookrunError {
+  // This is private so that it is no key of the error, which adapters are given in place of a payload.
+  readonly #fields: JsonObject;
+
+  constructor(code: HookrunError["code"], message: string, fields: JsonObject) {
+    super(code, message);
+    this.#fields = fields;
+  }
+
+  get fields(): JsonObject {
+    return this.#fields;
+  }
+}
+
+/** The top-level fields of a payload that may have been refused, as far as they are known. None is checked. */
+export const knownFieldsOf = (payload: unknown): JsonObject =>
+  payload instanceof RefusedPayload ? payload.fields : objectOf(payload);
 
 export function checkPayload(value: unknown): InputPayload {
   if (!isObject(value))

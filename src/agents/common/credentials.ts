@@ -24,9 +24,10 @@ const isSecret = (name: string): boolean =>
  */
 export function withoutCredentials(raw: JsonObject): JsonObject {
   const kept = Object.entries(raw).flatMap(([key, value]): [string, unknown][] => {
-    if (isSecret(normalizeName(key))) return [];
+    const name = normalizeName(key);
+    if (isSecret(name)) return [];
     // pi gives a tool's arguments as `input`, and Cursor names an MCP server by its address or command line.
-    if (VERBATIM.includes(normalizeName(key)) || (key === "input" && "toolName" in raw)) return [[key, value]];
+    if (VERBATIM.includes(name) || (key === "input" && "toolName" in raw)) return [[key, value]];
     if (("mcp_server_name" in raw || "server_name" in raw) && /^(command|.*url)$/.test(key)) return [];
     return [[key, clean(key === "mcp_context" && isObject(value) ? { ...value, args: undefined } : value)]];
   });

@@ -9,7 +9,7 @@ import { PayloadReader } from "../../protocol/payload-reader.js";
 import { samplePayload } from "../samples.js";
 import type { FireInput } from "./input.js";
 import type { FireOptions } from "./options.js";
-import { readStdin } from "./stdin.js";
+import { parseInTime, readStdin, type PayloadRequest } from "./stdin.js";
 
 export interface PayloadOrSample {
   payload: unknown;
@@ -36,7 +36,7 @@ export async function payloadFromOptions(
   const given =
     options.payload === undefined || options.payload === "-"
       ? await fromStdin(event, options, input)
-      : fromFile(options.payload, input.cwd);
+      : await fromFile(options.payload, { event, options, input });
   const isSample = options.payload === undefined && sameJson(given, {});
   // Each sample is a session of its own, or `once` hooks and the cap on stops would make two tries differ.
   const payload = isSample
@@ -52,15 +52,17 @@ function fromStdin(event: EventSpec, options: FireOptions, input: FireInput): un
   return input.stdin.isTTY ? {} : readStdin({ ...event, gatesTool: undefined }, options, input);
 }
 
-function fromFile(file: string, cwd: string): unknown {
+async function fromFile(file: string, request: PayloadRequest): Promise<unknown> {
   const reader = new PayloadReader();
   try {
-    reader.push(readFileSync(resolve(cwd, file)));
-    return reader.value();
+    reader.push(readFileSync(resolve(request.input.cwd, file)));
   } catch (error) {
-    if (error instanceof HookrunError) return new HookrunError(error.code, `${file}: ${error.message}`);
     throw new HookrunError("usage", `The payload file ${file} cannot be read (${codeOf(error)}).`);
   }
+  const value = await parseInTime(reader, request);
+  return value instanceof HookrunError
+    ? reader.refusal({ code: value.code, message: `${file}: ${value.message}` })
+    : value;
 }
 
 function parseAssignment(written: string): Assignment {

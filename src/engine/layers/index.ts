@@ -1,11 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { stringOf } from "../../base/json.js";
 import type { LayerSource } from "../../config/find/discover.js";
 import { loadConfig, type Config } from "../../config/load.js";
 import { resolveEvent } from "../../protocol/events.js";
-import { checkPayload, type InputPayload } from "../../protocol/payload.js";
+import { checkPayload, knownFieldsOf, type InputPayload } from "../../protocol/payload.js";
 import { Store } from "../../state/store.js";
 import type { Call, CallRequest } from "../call.js";
+import { guardOfFailedCall } from "../critical/index.js";
+import { lastDeadlineOf } from "../deadline.js";
 import { touchedWorkspaces } from "./touched-workspaces.js";
 
 /** A valid payload, and the config layers that apply in its folder or to the files that it touches. */
@@ -33,6 +36,7 @@ export async function loadLayers(call: Call): Promise<Layers> {
     config = await configFor(request, store, input.cwd);
     const touched = await touchedWorkspaces(call, input, config);
     if (touched.length > 0) config = await configFor(request, store, input.cwd, touched);
+    store.deadlineAt = call.startedAt + lastDeadlineOf(config.hooks, call);
     return { input, config: request.dryRun ? config : await withModuleHooks(config, call) };
   } catch (error) {
     return { error, input, config: config ?? (await configAfterError(call)) };
@@ -60,10 +64,15 @@ async function configFor(
 }
 
 /**
- * Loads what config it can for a call that has failed. Stored state may be the cause, so a second try uses an empty
- * store: the global config's critical hooks need no state.
+ * Loads what config it can for a call that has failed: that of the payload's folder if it has a guard for the call, and
+ * otherwise that of the caller's. So what a refused payload says can add a guard, and never take one away. Stored state
+ * may be the cause, so a last try uses an empty store: the global config's critical hooks need no state.
  */
-async function configAfterError({ request, store }: Call): Promise<Config | undefined> {
+async function configAfterError(call: Call): Promise<Config | undefined> {
+  const { request, store } = call;
+  const cwd = request.namedCwd ?? stringOf(knownFieldsOf(request.payload).cwd);
+  const named = cwd === undefined ? undefined : await configFor(request, store, cwd).catch(() => undefined);
+  if (named && guardOfFailedCall(call, named.hooks)) return named;
   const { devNull } = await import("node:os");
   return configFor(request, store)
     .catch(() => configFor(request, new Store(devNull, true)))

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { PayloadReader } from "../../../src/protocol/payload-reader.js";
 import { fireHere } from "../../support/engine.js";
 import { sandbox, says } from "../../support/sandbox.js";
 
@@ -37,7 +38,7 @@ const FILTERS = [
 ];
 
 /**
- * Each fault spoils a call before it is fired. It gets the sandbox, the payload, the config's hooks, the request, and a
+ * Each fault spoils a call before it is fired. It gets the sandbox, the event, the payload, the config's hooks, the request, and a
  * small number. It may be asynchronous, for example to fire an earlier call.
  */
 const FAULTS = {
@@ -46,6 +47,54 @@ const FAULTS = {
   "a broken tool input": ({ payload, number }) => (payload.tool_input = [undefined, "echo a", [], {}][number % 4]),
   "a refused payload": ({ payload }) => (payload.version = 2),
   "an unreadable payload": ({ request }) => (request.payload = new Error("unreadable")),
+  async "a refused payload from a workspace that hookrun was not started in"({
+    box,
+    event,
+    payload,
+    hooks,
+    request,
+    number,
+  }) {
+    box.global({});
+    await box.workspace({ hooks: { [event]: hooks } });
+    const json = JSON.stringify({ ...payload, cwd: box.project });
+    const withFirst = (field) => `{${field},${json.slice(1)}`;
+    const texts = [
+      withFirst('"version":2'),
+      withFirst('"session_id":[]'),
+      withFirst(`"deep":${"[".repeat(201)}${"]".repeat(201)}`),
+      withFirst('"broken":tru'),
+      json.slice(0, -1),
+      json + json,
+    ];
+    const reader = new PayloadReader();
+    reader.push(Buffer.from(texts[number]));
+    request.cwd = box.home;
+    try {
+      request.payload = reader.value();
+    } catch (error) {
+      request.payload = error;
+    }
+  },
+  async "once, after a call that no hook passed"({ box, event, payload, hooks, number }) {
+    const first = ["exit 1", "exit 2", says({ continue: false })][number % 3];
+    for (const hook of hooks)
+      Object.assign(hook, { once: true, command: `[ -e later ] || { ${first}; exit; }; ${hook.command}` });
+    box.global({ hooks: { [event]: hooks } });
+    payload.session_id = "s";
+    await fireHere(box, event, payload);
+    box.write("later", "");
+  },
+  async "once, while another call is being judged"({ box, event, payload, hooks }) {
+    for (const hook of hooks)
+      Object.assign(hook, { once: true, command: `[ -z "$FIRST" ] || exec sleep 30; ${hook.command}` });
+    box.global({ hooks: { [event]: hooks } });
+    payload.session_id = "s";
+    const signal = AbortSignal.timeout(300);
+    await new Promise((started) =>
+      fireHere(box, event, payload, { env: { ...box.env, FIRST: "1" }, signal, onProgress: started }).then(started),
+    );
+  },
   "a deadline": ({ request, number }) => (request.deadlineMs = 1 + number * 8),
   "cancelled before the start": ({ request }) => (request.signal = AbortSignal.abort()),
   "cancelled as a hook starts or ends"({ request, number }) {
@@ -90,7 +139,7 @@ test("a critical hook that could have matched has judged the final call, or the 
     };
     const request = {};
     box.global({ hooks: { [event]: hooks } });
-    await FAULTS[fault]({ box, payload, hooks, request, number });
+    await FAULTS[fault]({ box, event, payload, hooks, request, number });
     const response = await fireHere(box, event, payload, request);
 
     const final = JSON.stringify(response.overrides[field] ?? payload[field]);
