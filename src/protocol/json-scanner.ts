@@ -33,8 +33,7 @@ export class JsonScanner {
     for (let index = 0; index < chunk.length; index++) {
       const byte = chunk[index] ?? 0;
       if (this.inString) {
-        this.inString = this.escaped || byte !== QUOTE;
-        this.escaped = !this.escaped && byte === BACKSLASH;
+        index = this.skipString(chunk, index);
       } else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
         this.open(index);
       } else if (!this.started) {
@@ -62,6 +61,15 @@ export class JsonScanner {
   fields(): JsonObject {
     const texts = [...this.kept, this.field.pieces].map((pieces) => `{${Buffer.concat(pieces).toString()}}`);
     return Object.fromEntries(texts.flatMap((text) => Object.entries(objectOf(tryParse(text)))));
+  }
+
+  /** The index of the quote that ends the current string, or one past the chunk. Most of a payload's bytes pass here. */
+  private skipString(chunk: Buffer, start: number): number {
+    let index = this.escaped ? start + 1 : start;
+    while (index < chunk.length && chunk[index] !== QUOTE) index += chunk[index] === BACKSLASH ? 2 : 1;
+    this.inString = index >= chunk.length;
+    this.escaped = index > chunk.length;
+    return index;
   }
 
   private open(index: number): void {

@@ -22,7 +22,7 @@ test("a record with a wrong type at any depth is named, and the hooks run", asyn
     hooks: {
       "user-prompt-submit": [
         { id: "first", answer: { context: "First." }, once: true, retention: "session" },
-        { id: "cached", answer: { context: "Cached." }, cacheTtl: "1h" },
+        { id: "cached", answer: { context: "Cached." }, cacheTtl: "1h", cacheKey: "cwd" },
         { id: "off", answer: { context: "Off." } },
         { id: "guard", answer: { message: "Judged." }, critical: true },
       ],

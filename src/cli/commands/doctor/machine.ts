@@ -16,7 +16,7 @@ export function checkMachine(): Finding[] {
   return findings;
 }
 
-/** Reports the records that the other checks found damaged. One that they have written anew needs no fix. */
+/** Reports the records that the other checks found damaged. They may have written one anew since. */
 export const checkRecords = (): Finding[] =>
   takeDamagedRecords().map((file) => ({
     level: "warning",
