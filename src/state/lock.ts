@@ -34,8 +34,10 @@ export function replaceLocked(file: string, next: () => string, deadlineAt: numb
   while (!tryReplace(file, next, giveUpAt));
 }
 
+export const lockOf = (file: string): string => `${file}.lock`;
+
 function tryReplace(file: string, next: () => string, giveUpAt: number): boolean {
-  const [owner, lock] = [randomId(), `${file}.lock`];
+  const [owner, lock] = [randomId(), lockOf(file)];
   const staging = `${file}.${owner}.tmp`;
   mkdirSync(staging, { recursive: true, mode: 0o700 });
   try {
@@ -58,7 +60,7 @@ function tryReplace(file: string, next: () => string, giveUpAt: number): boolean
 }
 
 function acquire(staging: string, file: string, giveUpAt: number): void {
-  const lock = `${file}.lock`;
+  const lock = lockOf(file);
   let holder: { name?: string; staleAt: number } = { staleAt: 0 };
   for (;;) {
     try {

@@ -1,4 +1,3 @@
-import { monotonicMs } from "../base/duration.js";
 import { fingerprint } from "../base/fingerprint.js";
 import { textOf } from "../base/json.js";
 import { MIB } from "../protocol/limits.js";
@@ -50,7 +49,8 @@ export class Session {
     let record = size > OVERSIZED_BYTES ? undefined : store.read(SESSIONS, key);
     if (size <= OVERSIZED_BYTES && !(record && keepWithinLimits(record))) return record;
     store.update(SESSIONS, key, (stored = blank()) => (keepWithinLimits(stored), (record = stored)));
-    return record ?? (monotonicMs() < store.deadlineAt ? store.read(SESSIONS, key) : undefined);
+    // A record that cannot be written is still read, unless another call is at work on it.
+    return record ?? (store.isLocked(SESSIONS, key) ? undefined : store.read(SESSIONS, key));
   }
 
   /** How many texts of late context were lost since this was last asked. It is 0 if this call has not read the record. */

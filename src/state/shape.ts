@@ -41,5 +41,5 @@ export function fields<T>(shapes: { [K in keyof T]: Shape<T[K]> }): Shape<T> {
   return (value): value is T => isObject(value) && names.every((name) => shapes[name as keyof T](value[name]));
 }
 
-/** For a field that is never read, or that is guarded in another way. */
-export const unchecked = <T>(_: unknown): _ is T => true;
+/** An object whose inside is never read, or is guarded by a checksum. */
+export const anyObject = <T>(value: unknown): value is T => isObject(value);

@@ -5,7 +5,7 @@ import { fingerprint, randomId } from "../base/fingerprint.js";
 import { objectOf, tryParse } from "../base/json.js";
 import { isTooDeep, LIMITS } from "../protocol/limits.js";
 import type { Area } from "./areas.js";
-import { replaceLocked } from "./lock.js";
+import { lockOf, replaceLocked } from "./lock.js";
 import { fields, list, text, type Shape } from "./shape.js";
 
 /**
@@ -52,6 +52,10 @@ export class Store {
 
   has<T>(format: Format<T>, key: string): boolean {
     return existsSync(this.fileOf(format, key));
+  }
+
+  isLocked<T>(format: Format<T>, key: string): boolean {
+    return existsSync(lockOf(this.fileOf(format, key)));
   }
 
   /** The bytes that a record takes, or undefined if there is none. */

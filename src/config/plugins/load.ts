@@ -6,7 +6,7 @@ import { sameJson } from "../../base/json.js";
 import { eventKey } from "../../protocol/events.js";
 import type { Script } from "../../protocol/hook.js";
 import type { Warning } from "../../protocol/response.js";
-import { fields, text, unchecked } from "../../state/shape.js";
+import { anyObject, fields, optional, text, type Shape } from "../../state/shape.js";
 import type { Store } from "../../state/store.js";
 import type { HookSpec, PluginSpec } from "../compile/spec.js";
 import { formatProblem, type FileProblem } from "../problem.js";
@@ -46,9 +46,10 @@ const ACCEPTED: AcceptedFormat<{ snapshot: PluginSnapshot; input: PluginInput },
   version: 1,
   shape: fields({
     snapshot: SNAPSHOT,
-    input: unchecked<PluginInput>,
+    // The first release stored no `input`, and no build but the one that stored it reads it.
+    input: optional(anyObject) as Shape<PluginInput>,
     build: text,
-    compiled: unchecked<CompiledPlugin>,
+    compiled: anyObject<CompiledPlugin>,
   }),
   checksummed: "compiled",
 };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Warning } from "../../protocol/response.js";
-import { fields, text, unchecked } from "../../state/shape.js";
+import { anyObject, fields, text } from "../../state/shape.js";
 import { Store } from "../../state/store.js";
 import type { CompiledConfig, ConfigText, ConfigVersion } from "../compile/spec.js";
 import type { LayerSource } from "../find/discover.js";
@@ -37,7 +37,7 @@ type AcceptedConfig = LastAccepted<ConfigText, CompiledConfig>;
 export const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
   area: "accepted",
   version: 1,
-  shape: fields({ file: text, text, build: text, compiled: unchecked<CompiledConfig> }),
+  shape: fields({ file: text, text, build: text, compiled: anyObject<CompiledConfig> }),
   checksummed: "compiled",
 };
 

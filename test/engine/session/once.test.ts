@@ -35,7 +35,7 @@ test.each(["exit 2", says({ decision: "ask" })])(
   "a critical hook is done once it passes, not after %s",
   async (first) => {
     const box = withHook(`[ -e go ] || ${first}`, { critical: true });
-    for (const _ of [1, 2]) expect((await box.fire("PreToolUse", CALL)).decision).not.toBe("none");
+    for (let call = 0; call < 2; call++) expect((await box.fire("PreToolUse", CALL)).decision).not.toBe("none");
     box.write("go", "");
     for (const status of ["ok", "skipped"]) expect(statuses(await box.fire("PreToolUse", CALL)).h).toBe(status);
   },
