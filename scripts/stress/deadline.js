@@ -95,7 +95,7 @@ async function emptyObjects(megabytes) {
     megabytes < 9 ? timed.code === 0 || timed.decision === "deny" : isRefused(timed),
   );
   const untimed = await fire(box, chunks(), CAPPED);
-  verifyInTime("… with no deadline", untimed, megabytes < 9 ? untimed.code === 0 : isRefused(untimed));
+  verifyInTime("… with no deadline", untimed, megabytes < 9 ? untimed.code === 0 : isRefused(untimed), 2000);
 }
 
 /**

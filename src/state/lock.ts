@@ -21,6 +21,7 @@ const STALE_LOCK_MS = 200;
 const STALE_MS_PER_MIB = 100;
 /** A call's last writes may wait this long past its deadline, which is enough to break a dead owner's lock. */
 const OVERTIME_MS = 300;
+const MAX_PAUSE_MS = 30;
 
 /**
  * Replaces `file` with `next()`, with no other process doing the same in between.
@@ -62,7 +63,7 @@ function tryReplace(file: string, next: () => string, giveUpAt: number): boolean
 function acquire(staging: string, file: string, giveUpAt: number): void {
   const lock = lockOf(file);
   let holder: { name?: string; staleAt: number } = { staleAt: 0 };
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     try {
       // A folder can be renamed only over nothing, or over an empty one.
       return renameSync(staging, lock);
@@ -74,7 +75,8 @@ function acquire(staging: string, file: string, giveUpAt: number): void {
     if (name === undefined) removeIfEmpty(lock);
     else if (name !== holder.name) holder = { name, staleAt: monotonicMs() + staleAfterMs(file) };
     else if (monotonicMs() > holder.staleAt) rmSync(join(lock, name), { recursive: true, force: true });
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 3);
+    // The pauses grow, so that those who wait leave the processor to the owner.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * Math.min(2 + tries, MAX_PAUSE_MS));
   }
 }
 

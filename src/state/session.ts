@@ -82,9 +82,9 @@ export class Session {
     let changed = false;
     const apply = (record: SessionRecord): SessionRecord => {
       const thread = threadOf(record, this.threadName);
-      const before = JSON.stringify(record);
+      const before = changed ? undefined : JSON.stringify(record);
       result = change(thread, record);
-      changed = JSON.stringify(record) !== before;
+      changed ||= JSON.stringify(record) !== before;
       keepWithinLimits(record);
       return (this.cached = record);
     };
