@@ -1,6 +1,7 @@
 import { isObject, tryParse } from "../../base/json.js";
 import { statsOf } from "../../paths/stats.js";
 import { HookrunError } from "../../protocol/errors.js";
+import { fields, flag, optional, table, text } from "../../state/shape.js";
 import type { Format, Store } from "../../state/store.js";
 import type { Edit } from "../../user-files/edit.js";
 import { readExactly } from "../../user-files/read.js";
@@ -17,7 +18,11 @@ interface InstallRecord extends OriginalFile {
   linked?: boolean;
 }
 
-const INSTALLS: Format<InstallRecord> = { area: "installs", version: 1 };
+const INSTALLS: Format<InstallRecord> = {
+  area: "installs",
+  version: 1,
+  shape: fields({ existed: optional(flag), blank: optional(text), empty: table(text), madeFolder: optional(text) }),
+};
 
 /** What is to become of one file. Undefined text stands for no file. */
 export interface FileChange {

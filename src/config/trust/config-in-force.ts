@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { plural } from "../../base/text.js";
 import type { Warning } from "../../protocol/response.js";
+import { anyObject, fields, text } from "../../state/shape.js";
 import { Store } from "../../state/store.js";
 import type { CompiledConfig, ConfigText, ConfigVersion, HookSpec } from "../compile/spec.js";
 import type { LayerSource } from "../find/discover.js";
@@ -39,7 +40,8 @@ type AcceptedConfig = LastAccepted<ConfigText, CompiledConfig>;
 export const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
   area: "accepted",
   version: 1,
-  required: ["file", "text"],
+  shape: fields({ file: text, text, build: text, compiled: anyObject<CompiledConfig> }),
+  checksummed: "compiled",
 };
 
 /** Chooses the version of a layer that is in force. This is the one place where trust in a config is checked. */
