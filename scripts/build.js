@@ -85,7 +85,14 @@ async function buildCommandLine() {
             test: /src[\\/](shell[\\/]|engine[\\/]filters[\\/](reading|match-command)\.ts$)|node_modules[\\/](unbash|brace-expansion|balanced-match)[\\/]/,
           },
           { name: "guards", test: /src[\\/](guards[\\/](?!redact)|handlers[\\/]guard\.ts$)/ },
-          { name: "output", test: /src[\\/]\w+[\\/](output|read-answer|validate-answer)\.ts$/ },
+          {
+            name: "command",
+            test: /src[\\/](handlers[\\/](command|process[\\/](supervise|start|outlet|pipes|group))|base[\\/]tail)\.ts$/,
+          },
+          {
+            name: "output",
+            test: /src[\\/]\w+[\\/](output|read-reply|buried-answers|read-answer|validate-answer)\.ts$/,
+          },
         ],
       },
       minify: true,

@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, delimiter, isAbsolute } from "node:path";
 import type { Env } from "../base/env.js";
@@ -5,18 +6,14 @@ import { codeOf, messageOf } from "../base/errors.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
 import { failed, type AttemptResult } from "../protocol/outcome.js";
 import type { Handler } from "./handler.js";
-import { runProcess, type Launch } from "./process/supervise.js";
-
-let direct: Promise<{ spawn: Launch }> | undefined;
+import { runProcess } from "./process/supervise.js";
 
 export const runCommand: Handler<"command"> = async (action, { hook, env, input, signal, inBackground }) => {
   const [program, ...args] = action.args
     ? [action.command, ...action.args]
     : shellLine(action.shell ?? defaultShell(env), action.command);
-  const launch: Launch =
-    inBackground || process.platform === "win32"
-      ? (await import("./process/launch-execa.js")).launch
-      : (await (direct ??= import("node:child_process"))).spawn;
+  const launch =
+    inBackground || process.platform === "win32" ? (await import("./process/launch-execa.js")).launch : spawn;
   const keepStdout = hook.output === "auto" || hook.output === "context";
   const ended = await runProcess(launch, { program, args, cwd: hook.cwd, env, input: input(), keepStdout, signal });
   if (ended.overflowed) return failed("oversized", `printed more than ${LIMITS.answerBytes / MIB} MiB`);
@@ -37,12 +34,21 @@ export const runCommand: Handler<"command"> = async (action, { hook, env, input,
   return { ...trace, ...(await import("../protocol/output.js")).readOutput(hook, ended) };
 };
 
+/** The options that keep a shell from reading the user's startup files. */
+const NO_STARTUP_FILES = new Map([
+  // bash reads ~/.bashrc when its stdin is a socket, or when it seems to have been started by sshd.
+  ["bash", "--norc"],
+  ["zsh", "-f"],
+  ["csh", "-f"],
+  ["tcsh", "-f"],
+  ["fish", "--no-config"],
+]);
+
 export function shellLine(shell: string, command: string): [string, ...string[]] {
   const name = shell.endsWith("/bash") ? "bash" : basename(shell.toLowerCase(), ".exe");
-  // bash reads ~/.bashrc when its stdin is a socket, as Node's pipes are.
-  if (name === "bash") return [shell, "--norc", "-c", command];
   if (name === "powershell" || name === "pwsh") return [shell, "-NoProfile", "-Command", command];
-  return [shell, "-c", command];
+  const option = NO_STARTUP_FILES.get(name);
+  return option ? [shell, option, "-c", command] : [shell, "-c", command];
 }
 
 const shells = new Map<string, string>();

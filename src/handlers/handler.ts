@@ -15,6 +15,8 @@ export interface Attempt {
   readonly env: Env;
   /** Fires on timeout and cancellation. The handler then ends all that it started and returns, within 200 ms. */
   readonly signal: Signal;
+  /** The time until the signal fires for a timeout. */
+  readonly timeLeftMs: () => number;
   /** Judges what the tool call does, within the hook's timeout. It rejects if the command is past a limit. */
   readonly judge: <T>(work: (reading: Reading) => T) => Promise<T>;
   /** Runs work of this process under the hook's timeout, which no timer could enforce on it. */

@@ -1,12 +1,11 @@
 import type { AttemptResult } from "../protocol/outcome.js";
-import { runCommand } from "./command.js";
 import type { Attempt } from "./handler.js";
 
 export async function handle(attempt: Attempt): Promise<AttemptResult> {
   const { action } = attempt.hook;
   switch (action.kind) {
     case "command":
-      return runCommand(action, attempt);
+      return (await import("./command.js")).runCommand(action, attempt);
     case "answer":
       return { answer: action.answer };
     case "guard":

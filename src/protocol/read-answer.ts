@@ -21,6 +21,11 @@ const SPECIFIC_KEYS = /^(permissionDecision(Reason)?|additionalContext|updated\w
 
 export const hasKnownKey = (value: JsonObject): boolean => Object.keys(value).some((key) => KNOWN_KEYS.has(key));
 
+export const STRAY_REFUSAL = "seems to refuse, under a key that is not read";
+
+export const unknownKeysHint = (value: JsonObject): string =>
+  `Found ${Object.keys(value).slice(0, 5).join(", ").slice(0, 200)}. Use decision, reason, context or overrides.`;
+
 /** Reads a hook's JSON, in hookrun's form or Claude Code's. A denial stands even where the rest is malformed. */
 export function readAnswer(value: unknown): AttemptResult {
   if (!isObject(value)) return failed("malformed", "gave an answer that is not a JSON object");
@@ -29,11 +34,11 @@ export function readAnswer(value: unknown): AttemptResult {
   if (stray !== undefined)
     return failed(
       "malformed",
-      "seems to refuse, under a key that is not read",
+      STRAY_REFUSAL,
       `Write "decision" in place of "${stray.slice(0, 60)}", with "deny" or "ask"`,
     );
   if (Object.keys(value).length > 0 && !hasKnownKey(value)) {
-    const message = `gave an answer with no known key (found ${Object.keys(value).slice(0, 5).join(", ").slice(0, 200)}). Use decision, reason, context or overrides.`;
+    const message = `gave an answer with no known key. ${unknownKeysHint(value)}`;
     return { answer: {}, warnings: [{ code: "unknown-answer", message }] };
   }
   const problem = problemOf(candidate);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { lacks } from "../support/programs.js";
 import { bash, BIN, codes, fixture, isAlive, NODE, sandbox, says, statuses, texts, until } from "../support/sandbox.js";
 
 describe("a hook's process", () => {
@@ -50,6 +51,15 @@ describe("a hook's process", () => {
     box.write(`${box.home}/.bashrc`, "echo welcome");
     box.global({ hooks: { sessionStart: "echo hello" } });
     expect(texts(await box.fire("session-start"))).toEqual(["hello"]);
+  });
+
+  test.for(["bash", "zsh", "fish"])("reads no startup file of %s", async (shell, { skip }) => {
+    skip(shell !== "bash" && lacks(shell));
+    const box = sandbox();
+    for (const file of [".zshenv", ".config/fish/config.fish", "env.sh"])
+      box.write(`${box.home}/${file}`, "echo welcome");
+    box.global({ hooks: { sessionStart: { command: "echo hello", shell, timeout: 30 } } });
+    expect(texts(await box.fire("session-start", {}, { env: { BASH_ENV: `${box.home}/env.sh` } }))).toEqual(["hello"]);
   });
 
   test("never has payload text in its command line", async () => {

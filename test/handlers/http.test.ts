@@ -1,18 +1,19 @@
 import { json } from "node:stream/consumers";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { serve } from "../support/loopback.js";
 import { bash, codes, sandbox, texts, until } from "../support/sandbox.js";
 
 /** Fires one `url` hook at a server that replies as told. */
-async function post(reply, hook = {}, { event = "PreToolUse", env = {} } = {}) {
+async function post(reply, hook = {}, { event = "PreToolUse", env = {}, payload = bash("ls") } = {}) {
   const requests = [];
   const { url } = await serve(async (request, response) => {
-    requests.push({ method: request.method, headers: request.headers, body: await json(request) });
+    requests.push({ method: request.method, url: request.url, headers: request.headers, body: await json(request) });
     reply(response, request);
   });
   const box = sandbox();
   box.global({ hooks: { [event]: { url, timeout: 30, ...hook } } });
-  return { box, requests, response: await box.fire(event, bash("ls"), { env }) };
+  return { box, requests, response: await box.fire(event, payload, { env: { BASE: new URL(url).origin, ...env } }) };
 }
 
 test("posts the payload and reads the answer", async () => {
@@ -110,4 +111,53 @@ test.each([
   box.global({ hooks: { Stop: [{ hooks: [hook] }] } });
   const { problems } = JSON.parse((await box.run(["validate", "--json"])).stdout);
   expect(problems).toMatchObject([{ severity: "error", message: expect.stringMatching(message) }]);
+});
+
+test.each([
+  ["gzip", gzipSync],
+  ["deflate", deflateSync],
+  ["br", brotliCompressSync],
+])("a reply in %s is read, up to the limit of an answer", async (encoding, compress) => {
+  const sending = (bytes) => post((reply) => reply.writeHead(200, { "content-encoding": encoding }).end(bytes));
+  expect((await sending(compress('{"decision":"deny","reason":"no"}'))).response).toMatchObject({
+    reason: "no",
+    warnings: [],
+  });
+  expect(codes((await sending(compress(Buffer.alloc(17 * 2 ** 20)))).response)).toEqual(["oversized"]);
+  expect(codes((await sending("not what the header says")).response)).toEqual(["malformed"]);
+});
+
+const about = (session_id, file_path = "/p/C#/a b&c.pem") => ({
+  payload: { session_id, tool_name: "Read", tool_input: { file_path } },
+  env: { HOOKRUN_ROUTE: "v1/check?a=b" },
+});
+
+test.each([
+  ["${BASE}/check?file=${HOOKRUN_FILE}&x=1", "s", "/check?file=%2Fp%2FC%23%2Fa%20b%26c.pem&x=1"],
+  ["${BASE}/files/${HOOKRUN_FILE}", "s", "/files/%2Fp%2FC%23%2Fa%20b%26c.pem"],
+  ["${BASE}/files${HOOKRUN_FILE}", "s", "/files/p/C%23/a%20b%26c.pem"],
+  ["${BASE}${HOOKRUN_FILE}", "s", "/p/C%23/a%20b%26c.pem"],
+  ["${BASE}/s/${HOOKRUN_SESSION_ID}/check", "../health?", "/s/..%2Fhealth%3F/check"],
+  ["${BASE}/s/${HOOKRUN_SESSION_ID}", "%2e%2e\\é\ud800", "/s/%252e%252e%5C%C3%A9%EF%BF%BD"],
+  ["${BASE}/${HOOKRUN_ROUTE}&s=${HOOKRUN_SESSION_ID}", "..", "/v1/check?a=b&s=.."],
+  ["${BASE}/${HOOKRUN_SESSION_ID:-no/session}", undefined, "/no/session"],
+])("%s with the session %j asks for %s", async (url, session, path) => {
+  const { requests } = await post((reply) => reply.end(), { url }, about(session));
+  expect(requests).toMatchObject([{ url: path }]);
+});
+
+test.each([
+  ["${BASE}/s/${HOOKRUN_SESSION_ID}/check", "..", /"\.\."/],
+  ["${BASE}/s/.${HOOKRUN_SESSION_ID}", ".", /"\.\."/],
+  ["http://${HOOKRUN_SESSION_ID}:${PORT:-1}/check", "127.0.0.1", /HOOKRUN_SESSION_ID would be part of its url's host/],
+  ["${BASE}${HOOKRUN_SESSION_ID}", "/check", /host/],
+])("%s with the session %j is not sent", async (url, session, cause) => {
+  const { requests, response } = await post((reply) => reply.end(), { url, critical: true }, about(session));
+  expect([requests, response.decision, response.reason]).toEqual([[], "deny", expect.stringMatching(cause)]);
+});
+
+test("a header carries any text of the payload", async () => {
+  const hook = { headers: { "X-File": "$HOOKRUN_FILE" } };
+  const { requests } = await post((reply) => reply.end(), hook, about("s", "/p/日 100%\r\nX-Admin: 1"));
+  expect(requests[0].headers["x-file"]).toBe("/p/%E6%97%A5 100%25%0D%0AX-Admin: 1");
 });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -9,6 +10,8 @@ import { bash, codes, isAlive, NODE, ROOT, sandbox, texts, until } from "../supp
 const MEMORY = join(ROOT, "node_modules/@modelcontextprotocol/server-memory/dist/index.js");
 const FIXTURE = join(ROOT, "fixtures/servers/mcp.mjs");
 const ENTITY = { type: "entity", name: "billing", entityType: "service", observations: ["Runs at night"] };
+
+const parts = (...texts) => texts.map((text) => ({ type: "text", text }));
 
 function call(box, server, tool, input, hook = {}, options = {}) {
   const mcp = { server: "s", tool, arguments: input };
@@ -59,6 +62,28 @@ describe("over stdio", () => {
     await allEnded(box);
   });
 
+  const handWritten = (behaviour) => ({
+    command: NODE,
+    args: [join(ROOT, "fixtures/servers/hand-written.mjs"), behaviour],
+  });
+
+  test("a reply that holds U+2028 and U+2029 is one line", async () => {
+    expect(texts(await call(sandbox(), handWritten("separators"), "any", {}))).toEqual(["a\u2028b\u2029c"]);
+  });
+
+  test("a server can save its work after its stdin closes", async () => {
+    const box = sandbox();
+    expect(texts(await call(box, handWritten("saves"), "any", {}))).toEqual(["done"]);
+    expect(box.exists("saved")).toBe(true);
+  });
+
+  test.each([
+    ["closes", /closed its stdout/],
+    ["garbles", /does not parse/],
+  ])("a server that %s its stdout and lives on is not waited for", async (behaviour, cause) => {
+    expect((await call(sandbox(), handWritten(behaviour), "any", {})).warnings[0].message).toMatch(cause);
+  });
+
   test("a program that is not there is named", async () => {
     const response = await call(sandbox(), { command: "no-such-server" }, "any", {}, { critical: true });
     expect(response).toMatchObject({
@@ -103,6 +128,18 @@ describe("over streamable HTTP", () => {
     ["structured", { data: [1] }, {}, { context: [{ text: '{"data":[1]}' }] }],
     ["say", { text: '{"decision":"allow"}' }, { output: "context" }, { decision: "none", context: [{ hook: "say" }] }],
     ["say", { text: '{"deci' }, { critical: true }, { decision: "deny", warnings: [{ code: "malformed" }] }],
+    ["result", { content: parts('{"decision":"allow"}', '{"decision":"deny"}') }, {}, { decision: "deny" }],
+    ["result", { content: parts('{"decision":"allow"}', '{\n"decision":"de') }, {}, { decision: "none", context: [] }],
+    ["result", { content: parts("{}"), structuredContent: { decision: "deny" } }, {}, { decision: "deny" }],
+    ["result", { content: parts('{"decision":"deny"}'), isError: true }, {}, { decision: "deny" }],
+    ["result", { content: parts("{}"), structuredContent: { result: "{}" } }, { critical: true }, { decision: "none" }],
+    [
+      "result",
+      { content: [{ type: "image", data: "", mimeType: "image/png" }] },
+      { critical: true },
+      { decision: "deny" },
+    ],
+    ["say", { text: '{"a":1}\n{"a":2}' }, {}, { context: [{ text: '{"a":1}\n{"a":2}' }] }],
     ["refuse", { text: "why" }, {}, { warnings: [{ code: "service", message: expect.stringContaining("no: why") }] }],
     ["unknown", {}, {}, { warnings: [{ code: "service" }] }],
     ["flood", {}, {}, { warnings: [{ code: "oversized" }] }],
@@ -110,6 +147,55 @@ describe("over streamable HTTP", () => {
   ])("%s %j with %j", async (tool, input, hook, expected) => {
     const { url } = await fixture();
     expect(await call(sandbox(), { url }, tool, input, hook)).toMatchObject(expected);
+  });
+
+  test("a password in the address is sent as a header, and is never shown", async () => {
+    const seen = new Set();
+    const { url } = await serve((request, response) => {
+      const login = atob(request.headers.authorization.replace("Basic ", ""));
+      seen.add(`${request.url} ${login}`);
+      response.writeHead(401).end(`bad ${login}`);
+    });
+    const box = sandbox();
+    const server = { url: `${url.replace("//", "//bob:s3cret%40@")}?host=\${HOOKRUN_HOST}` };
+    box.global({ mcpServers: { s: server }, hooks: { Stop: { mcp: { server: "s", tool: "any" }, timeout: 40 } } });
+    expect((await box.fire("Stop", { host: "a&b" })).warnings[0].message).toContain("bad bob:***");
+    expect([...seen]).toEqual(["/hook?host=a%26b bob:s3cret@"]);
+    for (const args of [["list"], ["list", "--json"], ["explain", "Stop"], ["doctor"], ["logs", "--json"]])
+      expect(JSON.stringify(await box.run(args))).not.toContain("s3cret");
+  });
+
+  /** A server that answers the handshake, and leaves the stream of the tool call to `stream`. */
+  async function streaming(stream, resume = (response) => response.writeHead(405).end()) {
+    let callId;
+    return serve(async (request, response) => {
+      const open = () => response.writeHead(200, { "content-type": "text/event-stream" });
+      const event = (id, result) => `data: ${JSON.stringify({ jsonrpc: "2.0", id, result })}\n\n`;
+      if (request.headers["last-event-id"])
+        return resume(response, () => open().end(event(callId, { content: [{ type: "text", text: "late" }] })));
+      if (request.method !== "POST") return response.writeHead(405).end();
+      const { id, method, params } = await json(request);
+      if (id === undefined) return response.writeHead(202).end();
+      callId = id;
+      if (method === "tools/call") return stream(open());
+      const serverInfo = { name: "s", version: "1" };
+      open().end(event(id, { protocolVersion: params.protocolVersion, capabilities: {}, serverInfo }));
+    });
+  }
+  const endToResume = (stream) => stream.end("id: 1\nretry: 10\ndata:\n\n");
+
+  test.each([
+    ["is cut", (stream) => stream.write('data: {"jsonrpc"', () => stream.destroy())],
+    ["ends early", (stream) => stream.end(": nothing\n\n")],
+    ["cannot be resumed", endToResume],
+  ])("a stream that %s is not waited for", async (_, stream) => {
+    const { url } = await streaming(stream);
+    expect((await call(sandbox(), { url }, "any", {})).warnings[0].message).toContain("ended without a response");
+  });
+
+  test("a stream that the server ends on purpose is resumed", async () => {
+    const { url } = await streaming(endToResume, (_, answer) => answer());
+    expect(texts(await call(sandbox(), { url }, "any", {}))).toEqual(["late"]);
   });
 
   test("a redirect is not followed", async () => {

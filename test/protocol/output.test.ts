@@ -80,3 +80,21 @@ test.each([
   const { failure, answer: result } = read(answer);
   expect([failure, result.decision]).toEqual([undefined, decision]);
 });
+
+const SOURCE = 'int f(void)\n{\n  return puts("continue");\n}\n';
+
+test("a denial is found after 15 MB of source code", () => {
+  expect(read(`${SOURCE.repeat(350_000)}{\n"decision": "deny"\n}`).answer).toEqual({ decision: "deny" });
+});
+
+test.each([
+  ["10,000 lines", 'log {"decision": no}\n'.repeat(10_001)],
+  ["250,000 values", `{"data":[${"{},".repeat(200_000)}{}]}`],
+])("output past the limit of %s is refused", (limit, stdout) => {
+  expect(read(stdout).failure).toMatchObject({ code: "oversized", cause: expect.stringContaining(limit) });
+});
+
+test("commas within a text are not values", () => {
+  const context = '\\",{'.repeat(300_000);
+  expect(read({ context }).answer).toEqual({ context });
+});

@@ -10,9 +10,10 @@ export function describeAction(action: Action): string {
       return `guard ${action.name}${skipped}${action.ask ? ", asking" : ""}`;
     }
     case "http":
-      return `POST ${action.url}`;
+      return `POST ${withoutPassword(action.url)}`;
     case "mcp": {
-      const server = action.via && ` (${"url" in action.via ? action.via.url : commandLine(action.via)})`;
+      const server =
+        action.via && ` (${"url" in action.via ? withoutPassword(action.via.url) : commandLine(action.via)})`;
       return `mcp ${action.tool} ${JSON.stringify(action.arguments)} on ${action.server}${server ?? ""}`;
     }
     case "module":
@@ -23,6 +24,9 @@ export function describeAction(action: Action): string {
       return `invalid: ${action.problem}`;
   }
 }
+
+/** It works on the text as written, which need not parse before its variables are filled in. */
+const withoutPassword = (url: string): string => url.replace(/^(\w+:\/\/[^/\\?#:]*):[^/\\?#]*@/, "$1:***@");
 
 const commandLine = ({ command, args = [] }: { command: string; args?: string[] }): string =>
   [command, ...args.map((arg) => JSON.stringify(arg))].join(" ");

@@ -1,4 +1,4 @@
-import { formatDuration } from "../../base/duration.js";
+import { formatDuration, monotonicMs } from "../../base/duration.js";
 import { messageOf } from "../../base/errors.js";
 import { AbortTrigger } from "../../base/signal.js";
 import { handle } from "../../handlers/index.js";
@@ -51,12 +51,14 @@ export async function attempt(hook: Hook, payload: Payload, input: () => Buffer,
   });
   call.signal?.addEventListener("abort", cancel);
 
+  const endsAt = monotonicMs() + Math.min(left, hook.timeoutMs);
   const context = {
     hook,
     payload,
     input,
     env: environmentOf(hook, payload, call.env),
     signal,
+    timeLeftMs: () => endsAt - monotonicMs(),
     judge: <T>(work: (reading: Reading) => T) => judged(hook, payload, call, work),
     withTimeLimit: <T>(work: () => T) => withTimeLimit(hook, call, work, hook.timeoutMs),
     inBackground: call.inBackground,

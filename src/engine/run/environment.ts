@@ -12,6 +12,8 @@ export function environmentOf(hook: Hook, payload: Payload, env: Env): Env {
   const file = filePathOf(payload);
   return {
     ...env,
+    // bash would run this file before every hook, and it could print into the answer or exit in the place of a guard.
+    BASH_ENV: undefined,
     HOOKRUN_EVENT: payload.event,
     HOOKRUN_HOOK_ID: hook.id,
     HOOKRUN_SESSION_ID: variable(textOf(payload.session_id)),

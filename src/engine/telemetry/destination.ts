@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { ExportResultCode, type ExportResult } from "@opentelemetry/core";
@@ -18,14 +18,26 @@ const isOtel = (name: string): boolean => name.startsWith("OTEL_");
  */
 export function adoptVariables(env: Env): Env {
   const file = join(configFolder(env), "otel.env");
-  if (!existsSync(file)) return env;
+  if (!lstatSync(file, { throwIfNoEntry: false })) return env;
   const read = readTextFile(file);
   if ("problem" in read) throw new HookrunError("config", `${file} ${read.problem}`);
+  const variables = variablesIn(file, read.text);
   // eslint-disable-next-line no-restricted-properties -- The SDK reads its settings nowhere else.
   const live = process.env;
   for (const name of Object.keys(live).filter(isOtel)) delete live[name];
-  for (const [name, value] of Object.entries(parseEnv(read.text))) if (isOtel(name)) live[name] = value;
-  return live;
+  return Object.assign(live, variables);
+}
+
+/** Node's parser gets one assignment at a time, because in Node 20 an indented comment swallows the line below it. */
+function variablesIn(file: string, text: string): Env {
+  const entries = text.split("\n").flatMap((written, index) => {
+    const line = written.trim().replace(/^export\s+/, "");
+    if (!isOtel(line)) return [];
+    const [assignment, name] = /^(\w+)\s*=\s*/.exec(line) ?? [];
+    if (!assignment) throw new HookrunError("config", `${file}:${index + 1} is not an assignment. Write NAME=value.`);
+    return Object.entries(parseEnv(`${name}=${line.slice(assignment.length)}\n`));
+  });
+  return Object.fromEntries(entries);
 }
 
 interface Exporter<Data> {
@@ -46,7 +58,8 @@ export async function deliver<Data>(
   encodings: Encodings<Data>,
   env: Env,
 ): Promise<void> {
-  if (env[`OTEL_${signal}_EXPORTER`]?.trim() === "none") return;
+  const exporters = (env[`OTEL_${signal}_EXPORTER`]?.trim() || "otlp").toLowerCase().split(/\s*,\s*/);
+  if (!exporters.includes("otlp") || exporters.includes("none")) return;
   const setting = (key: string) =>
     env[`OTEL_EXPORTER_OTLP_${signal}_${key}`]?.trim() || env[`OTEL_EXPORTER_OTLP_${key}`]?.trim() || undefined;
   // The SDK would replace a missing or mistyped endpoint by its default, and send the headers there.
@@ -56,7 +69,7 @@ export async function deliver<Data>(
       "config",
       `set OTEL_EXPORTER_OTLP_ENDPOINT to an http:// or https:// address, in ${join(configFolder(env), "otel.env")}.`,
     );
-  const protocol = setting("PROTOCOL") ?? "http/protobuf";
+  const protocol = setting("PROTOCOL")?.toLowerCase() ?? "http/protobuf";
   if (protocol !== "http/protobuf" && protocol !== "http/json")
     throw new HookrunError("config", "set OTEL_EXPORTER_OTLP_PROTOCOL to http/protobuf or http/json.");
   const exporter = new encodings[protocol]({ timeoutMillis: setting("TIMEOUT") ? undefined : TIMEOUT_MS });

@@ -1,24 +1,16 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../base/errors.js";
-import { isObject, tryParse, type JsonObject } from "../../base/json.js";
+import { sameJson, type JsonObject } from "../../base/json.js";
 import { version } from "../../base/package.js";
 import { abortSignalOf } from "../../base/signal.js";
 import { fillTemplate } from "../../base/template.js";
-import type { Hook } from "../../protocol/hook.js";
+import { isRefusal } from "../../protocol/answer.js";
+import { isCritical, type Hook } from "../../protocol/hook.js";
 import { LIMITS } from "../../protocol/limits.js";
 import { failed, type AttemptResult } from "../../protocol/outcome.js";
-import { readAnswer } from "../../protocol/read-answer.js";
+import { readReply } from "../../protocol/read-reply.js";
 import { Variables } from "../endpoint.js";
 import type { Handler } from "../handler.js";
-
-/**
- * A tool result with one of these keys is read as an answer. Keys such as `data` and `message` are left out, because
- * they are also common in ordinary results.
- */
-const ANSWER_KEYS = [
-  ...["decision", "halt", "context", "overrides", "inject", "additionalContext"],
-  ...["hookSpecificOutput", "permissionDecision", "updatedInput", "continue", "systemMessage"],
-];
 
 /** Connects to a server, calls one tool, and disconnects. */
 export const callTool: Handler<"mcp"> = async ({ via, tool, arguments: template }, attempt) => {
@@ -29,7 +21,7 @@ export const callTool: Handler<"mcp"> = async ({ via, tool, arguments: template 
   const connection =
     "url" in via
       ? (await import("./http.js")).connect(via, variables, attempt)
-      : (await import("./stdio.js")).connect(via, variables, attempt);
+      : await (await import("./stdio.js")).connect(via, variables, attempt);
   if (!("transport" in connection)) return connection;
   try {
     // A server that was just launched starts up while the SDK loads.
@@ -50,9 +42,10 @@ export const callTool: Handler<"mcp"> = async ({ via, tool, arguments: template 
       );
     };
     const result = (await Promise.race([call(), aborted])) as CallToolResult;
-    return result.isError
+    const read = readResult(result, hook);
+    return result.isError && !isRefusal(read.answer)
       ? failed("service", `got an error from the tool ${tool}`, variables.quote(textsOf(result).join("\n")))
-      : readResult(result, hook);
+      : read;
   } catch (error) {
     return (
       connection.explain(error) ??
@@ -63,18 +56,18 @@ export const callTool: Handler<"mcp"> = async ({ via, tool, arguments: template 
   }
 };
 
-function readResult(result: CallToolResult, { output }: Hook): AttemptResult {
+function readResult(result: CallToolResult, hook: Hook): AttemptResult {
+  const { content = [], structuredContent } = result;
   const texts = textsOf(result);
-  const text = texts.join("\n\n").trim() || JSON.stringify(result.structuredContent ?? {});
-  if (text === "{}") return { answer: {} };
-  if (output === "auto") {
-    const values = [result.structuredContent, ...texts.map(tryParse)];
-    const answer = values.find((value) => isObject(value) && ANSWER_KEYS.some((key) => key in value));
-    if (answer) return readAnswer(answer);
-    if (texts.length === 1 && /^\{\s*"[^\n]*$/.test(text) && values[1] === undefined)
-      return failed("malformed", "got JSON that does not parse", `It began: ${text.slice(0, 80)}`);
-  }
-  return { answer: { context: text } };
+  if (isCritical(hook) && content.length > 0 && texts.length === 0 && !structuredContent)
+    return failed("malformed", "got a result with no text", "Have the tool answer in text or in structuredContent.");
+  // Servers wrap a tool's plain return value in an object of one key, as in `{ "result": "…" }`, beside its text.
+  const wrapped =
+    Object.keys(structuredContent ?? {}).length === 1
+      ? (structuredContent?.result ?? structuredContent?.content)
+      : undefined;
+  const isEcho = typeof wrapped === "string" ? texts.includes(wrapped) : sameJson(structuredContent, { result: null });
+  return readReply(hook, { texts, value: isEcho ? undefined : structuredContent, isLookup: true });
 }
 
 /** The text parts of a result. Images, audio and links cannot be used as context. */

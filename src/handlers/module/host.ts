@@ -40,7 +40,12 @@ async function run(): Promise<HostReply> {
   }
   const controller = new AbortController();
   process.on("SIGTERM", () => controller.abort());
-  return { value: await found.handle(JSON.parse(payloadLine) as Payload, { signal: controller.signal }) };
+  const value: unknown = await found.handle(JSON.parse(payloadLine) as Payload, { signal: controller.signal });
+  // JSON would turn an Error, a Map, a Response or a function into an empty answer.
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  if (["Object", "Module", "String", "Null", "Undefined"].includes(kind)) return { value };
+  const detail = `It returned a value of the type ${kind}. Return a plain object, a string or nothing.`;
+  return { failure: { code: "malformed", cause: "gave an answer that is not a JSON object", detail } };
 }
 
 async function load(): Promise<void> {

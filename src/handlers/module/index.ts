@@ -8,9 +8,10 @@ import type { Signal } from "../../base/signal.js";
 import type { Failure } from "../../protocol/failure.js";
 import type { Module, Registration } from "../../protocol/hook.js";
 import { LIMITS, MIB } from "../../protocol/limits.js";
-import { readAnswer } from "../../protocol/read-answer.js";
+import { readReply } from "../../protocol/read-reply.js";
 import type { Handler } from "../handler.js";
-import { runProcess, type Launch } from "../process/supervise.js";
+import type { Launch } from "../process/start.js";
+import { runProcess } from "../process/supervise.js";
 import type { HostJob, HostReply } from "./host.js";
 
 interface HostOptions {
@@ -32,10 +33,7 @@ export const runModule: Handler<"module"> = async (
   const { reply, stderr } = await runHost(job, input(), { cwd: hook.cwd, env, signal });
   if ("failure" in reply) return { failure: reply.failure, stderr };
   const { value } = reply;
-  return {
-    stderr,
-    ...(value == null ? { answer: {} } : readAnswer(typeof value === "string" ? { context: value } : value)),
-  };
+  return { stderr, ...readReply(hook, typeof value === "string" ? { texts: [value], isLookup: true } : { value }) };
 };
 
 /** Loads a module and runs none of its handlers. */
@@ -75,6 +73,7 @@ async function runHost(
 
 /** The reply comes on a descriptor of its own, where nothing that the module prints can get into it. */
 const launchHost: Launch = (program, args, options) => {
-  const child = spawn(program, args, { ...options, stdio: ["pipe", "ignore", "pipe", "pipe"], windowsHide: true });
+  const [stdin, reply, stderr] = options.stdio;
+  const child = spawn(program, args, { ...options, stdio: [stdin, "ignore", stderr, reply], windowsHide: true });
   return Object.assign(child, { stdout: child.stdio[3] });
 };

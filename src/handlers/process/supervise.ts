@@ -1,22 +1,13 @@
-import type { ChildProcess } from "node:child_process";
-import type { Env } from "../../base/env.js";
+import { closeSync } from "node:fs";
 import type { Signal } from "../../base/signal.js";
 import { Tail } from "../../base/tail.js";
 import { LIMITS } from "../../protocol/limits.js";
 import type { Output } from "../../protocol/output.js";
 import { endGroup } from "./group.js";
+import { takePipes } from "./pipes.js";
+import { startProcess, type Launch, type Started, type StartOptions } from "./start.js";
 
-export type Launch = (
-  program: string,
-  args: string[],
-  options: { cwd: string; env: Env; detached: boolean },
-) => ChildProcess;
-
-interface ProcessOptions {
-  program: string;
-  args: string[];
-  cwd: string;
-  env: Env;
+interface ProcessOptions extends StartOptions {
   input: Buffer;
   /**
    * If true, all of stdout is kept, up to the size limit of an answer. If false, it may be any size and only its end is
@@ -39,40 +30,42 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
     new Tail(TAIL_BYTES),
     new Tail(TAIL_BYTES),
   ];
-  let child: ChildProcess | undefined;
+  const pipes = await takePipes();
+  let started: Started | undefined;
   let exit: Output["exit"] | undefined;
   let overflowed = false;
   let error: unknown;
   try {
     await new Promise<void>((finish, fail) => {
-      if (options.signal.aborted) return finish();
-      child = launch(options.program, options.args, {
-        cwd: options.cwd,
-        env: options.env,
-        detached: process.platform !== "win32",
-      });
-      child.on("error", fail).on("close", () => finish());
-      child.on("exit", (code, signal) => {
+      if (options.signal.aborted) {
+        for (const fd of pipes ?? []) closeSync(fd);
+        return finish();
+      }
+      started = startProcess(launch, options, pipes);
+      // The process is done when it has exited and both of its outputs have ended.
+      let pending = 3;
+      const countDown = () => --pending === 0 && finish();
+      for (const stream of [started.stdout, started.stderr]) stream?.on("end", countDown).on("error", fail);
+      started.child.on("error", fail).on("exit", (code, signal) => {
         exit = code ?? signal ?? "a signal";
+        countDown();
         // One more turn of the event loop reads what is still in the pipes, even if the timer fired late.
         setTimeout(() => setImmediate(finish), DRAIN_MS).unref();
       });
       options.signal.addEventListener("abort", () => finish());
-      child.stdout?.on("data", (chunk: Buffer) => {
+      started.stdout?.on("data", (chunk: Buffer) => {
         both.add(chunk);
         stdout.add(chunk);
         overflowed = options.keepStdout && stdout.bytes > LIMITS.answerBytes;
         if (overflowed) finish();
       });
-      child.stderr?.on("data", (chunk: Buffer) => (both.add(chunk), stderr.add(chunk)));
-      // A hook need not read its input.
-      child.stdin?.on("error", () => {}).end(options.input);
+      started.stderr?.on("data", (chunk: Buffer) => (both.add(chunk), stderr.add(chunk)));
     });
   } catch (thrown) {
     error = thrown;
   }
-  for (const stream of [child?.stdin, child?.stdout, child?.stderr]) stream?.destroy();
-  if (child?.pid !== undefined && (exit === undefined || overflowed)) await endGroup(child.pid);
+  for (const stream of [started?.stdin, started?.stdout, started?.stderr]) stream?.destroy();
+  if (started?.child.pid !== undefined && (exit === undefined || overflowed)) await endGroup(started.child.pid);
   return {
     stdout: overflowed ? "" : stdout.text(),
     stderr: stderr.text(),

@@ -132,3 +132,19 @@ test.each([
   expect((await box.run(["logs", "--failures"])).stdout).toContain(cause);
   expect(JSON.stringify(box.log())).not.toMatch(/secret|127\.0/);
 });
+
+test.each([
+  ["  # Off for now\nOTEL_SDK_DISABLED=true\n", []],
+  ["\n \t\nstray words\n\texport  OTEL_SDK_DISABLED = 'TRUE' # off", []],
+  ["OTEL_SDK_DISABLED: true", []],
+  ["OTEL_TRACES_EXPORTER=NONE", ["/v1/metrics"]],
+  ["OTEL_TRACES_EXPORTER=console\nOTEL_METRICS_EXPORTER=console, OTLP", ["/v1/metrics"]],
+  ["OTEL_TRACES_EXPORTER=\nOTEL_METRICS_EXPORTER=prometheus", ["/v1/traces"]],
+])("with %j in otel.env, what is sent is %j", async (lines, paths) => {
+  const otlp = await collector();
+  const box = traced();
+  box.write(join(box.home, ".config/hookrun/otel.env"), `OTEL_EXPORTER_OTLP_ENDPOINT=${otlp.url}\n${lines}`);
+  // The exporting process inherits this descriptor's pipe, so `cat` ends when that process has.
+  await box.shell("hookrun fire stop </dev/null 50>&1 | cat");
+  expect(otlp.requests.map(({ path }) => path)).toEqual(paths);
+});
