@@ -91,7 +91,7 @@ async function buildCommandLine() {
           },
           {
             name: "output",
-            test: /src[\\/]\w+[\\/](output|read-reply|buried-answers|read-answer|validate-answer)\.ts$/,
+            test: /src[\\/]\w+[\\/](output|read-reply|buried-answers|json-values|read-answer|validate-answer)\.ts$/,
           },
         ],
       },

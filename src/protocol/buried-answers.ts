@@ -1,5 +1,6 @@
 import { tryParse } from "../base/json.js";
 import type { Answer } from "./answer.js";
+import { countValues, VALUE_LIMIT } from "./json-values.js";
 import { LIMITS } from "./limits.js";
 import { readAnswer } from "./read-answer.js";
 
@@ -9,20 +10,23 @@ const DECISIVE_KEY =
 
 /**
  * Finds the answers that are mixed with other output, in linear time. A candidate is an object within one line, or a
- * block from a line that starts with "{" to the next line that starts with "}" or to the end of the text. `complete` is
- * false if the search has stopped at its limit.
+ * block from a line that starts with "{" to the next line that starts with "}" or to the end of the text. `pastLimit`
+ * names the limit at which the search has stopped, if any.
  */
-export function buriedAnswers(output: string): { answers: Answer[]; complete: boolean } {
+export function buriedAnswers(output: string): { answers: Answer[]; pastLimit?: string } {
   const text = `\n${output}\n`;
   const answers: Answer[] = [];
+  let values = 0;
   const consider = (candidate: string) => {
-    const { answer } = readAnswer(candidate.startsWith("{") ? tryParse(candidate) : undefined);
+    if (!candidate.startsWith("{") || (values += countValues(candidate)) > LIMITS.answerValues) return;
+    const { answer } = readAnswer(tryParse(candidate));
     if (answer) answers.push(answer);
   };
   let [lines, lineEnd, blockEnd] = [0, 0, 0];
   for (const { index } of text.matchAll(DECISIVE_KEY)) {
     if (index < lineEnd) continue;
-    if (++lines > LIMITS.answerLikeLines) return { answers, complete: false };
+    if (++lines > LIMITS.answerLikeLines)
+      return { answers, pastLimit: `${LIMITS.answerLikeLines} lines that look like answers` };
     lineEnd = text.indexOf("\n", index);
     const line = text.slice(text.lastIndexOf("\n", index), lineEnd);
     consider(line.slice(line.indexOf("{"), line.lastIndexOf("}") + 1));
@@ -31,5 +35,5 @@ export function buriedAnswers(output: string): { answers: Answer[]; complete: bo
     const stretch = text.slice(blockEnd, (blockEnd = closing < 0 ? text.length : closing + 2));
     consider(stretch.slice(stretch.lastIndexOf("\n{") + 1));
   }
-  return { answers, complete: true };
+  return { answers, pastLimit: values > LIMITS.answerValues ? VALUE_LIMIT : undefined };
 }

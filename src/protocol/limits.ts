@@ -6,7 +6,7 @@ export const LIMITS = {
   payloadBytes: 64 * MIB,
   depth: 200,
   answerBytes: 16 * MIB,
-  answerValues: 250_000,
+  answerValues: 100_000,
   answerLikeLines: 10_000,
   configBytes: MIB,
   parallelHooks: 32,

@@ -3,6 +3,7 @@ import { isRefusal, STRICTNESS } from "./answer.js";
 import { buriedAnswers } from "./buried-answers.js";
 import { eventNamed } from "./events.js";
 import { isCritical, type Hook } from "./hook.js";
+import { countValues, VALUE_LIMIT } from "./json-values.js";
 import { LIMITS } from "./limits.js";
 import { failed, type AttemptResult } from "./outcome.js";
 import { hasKnownKey, readAnswer, STRAY_REFUSAL, unknownKeysHint } from "./read-answer.js";
@@ -62,26 +63,22 @@ function weightOf({ answer, failure }: AttemptResult): number {
 
 function readPart(hook: ReadOptions, text: string, isLookup: boolean): Meaning {
   const likeJson = STARTS_LIKE_JSON.test(text);
-  if (likeJson && hasTooManyValues(text))
-    return failed("oversized", `gave JSON with more than ${LIMITS.answerValues.toLocaleString("en")} values`);
-  const value = likeJson ? tryParse(text) : undefined;
+  const value = likeJson && countValues(text) <= LIMITS.answerValues ? tryParse(text) : undefined;
   if (value !== undefined) return readValue(hook, value, isLookup);
 
   // What a lookup has found for a prompt may quote an answer, which must not decide anything.
   const isContent = hook.output === "context" || (isLookup && !isCritical(hook) && eventNamed(hook.event).plainContext);
-  const { answers, complete } = isContent ? { answers: [], complete: true } : buriedAnswers(text);
+  const { answers, pastLimit } = isContent ? { answers: [], pastLimit: undefined } : buriedAnswers(text);
   const standing = answers.find(isRefusal) ?? answers.find((answer) => answer.decision === "ask");
-  if (standing && (complete || isRefusal(standing))) {
+  if (standing && (!pastLimit || isRefusal(standing))) {
     const message = "printed other text around its answer, which stands. Send that text to stderr.";
     return { answer: standing, warnings: [{ code: "noise", message }] };
   }
   if (isBinary(text))
     return failed("malformed", "gave bytes that are not UTF-8 text", "Send UTF-8, not UTF-16 or compressed data.");
   if (isLookup && hook.output === "context") return undefined;
-  if (!complete) {
-    const cause = `printed more than ${LIMITS.answerLikeLines.toLocaleString("en")} lines that look like answers`;
-    return failed("oversized", cause, "Send them to stderr.");
-  }
+  const limit = likeJson && countValues(text) > LIMITS.answerValues ? VALUE_LIMIT : pastLimit;
+  if (limit) return failed("oversized", `gave more than ${limit}`);
   if (ENCODED_TWICE.test(text))
     return failed("malformed", "gave JSON that is encoded twice", "Send the object, not a string that holds it.");
   if (likeJson && !(isLookup && !isCritical(hook) && isListing(text)))
@@ -122,17 +119,4 @@ function isBinary(text: string): boolean {
   const start = text.slice(0, 1024);
   const unreadable = start.match(/\uFFFD|[^\P{Cc}\s]/gu)?.length ?? 0;
   return text.includes("\0") || (unreadable > 3 && unreadable > start.length / 3);
-}
-
-/** Counts the commas and brackets outside strings, because parsing millions of values would outlast any deadline. */
-function hasTooManyValues(json: string): boolean {
-  if (json.length <= LIMITS.answerValues) return false;
-  let [values, inString] = [0, false];
-  for (let index = 0; index < json.length && values <= LIMITS.answerValues; index++) {
-    const character = json[index];
-    if (character === "\\") index++;
-    else if (character === '"') inString = !inString;
-    else if (!inString && (character === "," || character === "[" || character === "{")) values++;
-  }
-  return values > LIMITS.answerValues;
 }

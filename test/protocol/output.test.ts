@@ -88,8 +88,9 @@ test("a denial is found after 15 MB of source code", () => {
 });
 
 test.each([
-  ["10,000 lines", 'log {"decision": no}\n'.repeat(10_001)],
-  ["250,000 values", `{"data":[${"{},".repeat(200_000)}{}]}`],
+  ["10000 lines", 'log {"decision": no}\n'.repeat(10_001)],
+  ["100000 values", `log\n{"halt":false,"data":[${"{},".repeat(200_000)}{}]}`],
+  ["100000 values", `{"data":[${"{},".repeat(200_000)}{}]}`],
 ])("output past the limit of %s is refused", (limit, stdout) => {
   expect(read(stdout).failure).toMatchObject({ code: "oversized", cause: expect.stringContaining(limit) });
 });
