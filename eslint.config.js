@@ -34,7 +34,7 @@ const MAY_WRITE = [
   "src/state/**",
   "src/config/plugins/load.ts",
   "src/engine/replay.ts",
-  "src/handlers/module/host.ts",
+  "src/handlers/{module/host,process/start}.ts",
   "src/cli/this-process.ts",
   "src/cli/commands/{doctor/machine,exec/capture-output,replay/run,test/run,test/tested-config}.ts",
 ];

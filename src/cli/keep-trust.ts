@@ -6,12 +6,17 @@ import { loadConfig, type Layer } from "../config/load.js";
 import { approve, changedScripts, prepareApproval, recordAsAccepted } from "../config/trust/approval.js";
 import { realPath } from "../paths/links.js";
 import { digestOf } from "../state/digests.js";
+import * as shape from "../state/shape.js";
 import type { Format } from "../state/store.js";
 import { editFiles, type Edit } from "../user-files/edit.js";
 import { currentLocation, userStore } from "./location.js";
 
 /** An edit that is due its approval, by its config: the SHA-256 of each file that it writes, by real path. */
-const APPROVAL_DUE: Format<{ digests: Record<string, string> }> = { area: "edits", version: 1, required: ["digests"] };
+const APPROVAL_DUE: Format<{ digests: Record<string, string> }> = {
+  area: "edits",
+  version: 1,
+  shape: shape.fields({ digests: shape.table(shape.text) }),
+};
 
 /**
  * Commits an edit that the user asked for, and approves the result only if the workspace held nothing unapproved

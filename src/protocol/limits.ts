@@ -30,6 +30,8 @@ export const LIMITS = {
   subagents: 500,
   rememberedHooks: 2000,
   answerBytes: 16 * MIB,
+  answerValues: 100_000,
+  answerLikeLines: 10_000,
   configBytes: MIB,
   parallelHooks: 32,
   backgroundHooks: 64,

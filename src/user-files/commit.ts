@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { codeOf } from "../base/errors.js";
 import { randomId } from "../base/fingerprint.js";
 import { HookrunError } from "../protocol/errors.js";
+import * as shape from "../state/shape.js";
 import type { Format, Store } from "../state/store.js";
 import { accessOfCopy, accessToKeep, ownerOfNew, type Access } from "./access.js";
 import { makeFoldersFor, missingFolders, removeEmptyFolders } from "./folders.js";
@@ -37,7 +38,22 @@ interface Journal {
   steps: Step[];
 }
 
-const JOURNAL: Format<Journal> = { area: "edits", version: 1, required: ["drafts", "folders", "steps"] };
+const PATHS = shape.list(shape.text);
+const STEP = shape.fields<Step>({
+  file: shape.text,
+  path: shape.text,
+  draft: shape.text,
+  before: shape.optional(shape.text),
+  after: shape.optional(shape.text),
+  folders: shape.optional(PATHS),
+  access: shape.anyObject,
+});
+
+const JOURNAL: Format<Journal> = {
+  area: "edits",
+  version: 1,
+  shape: shape.fields({ drafts: PATHS, folders: PATHS, steps: shape.list(STEP) }),
+};
 const KEY = "journal";
 
 /**
