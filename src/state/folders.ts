@@ -1,6 +1,9 @@
 import { isAbsolute, join } from "node:path";
 import type { Env } from "../base/env.js";
 
+/** Stands for the home folder of a user who has none. */
+export const NO_HOME = "/nonexistent";
+
 /** The user's name and home, from the environment or else the account. A container's user may have neither. */
 export function userOf(env: Env): { name: string; home: string } {
   const name = env.USER || env.LOGNAME || env.USERNAME;
@@ -10,7 +13,17 @@ export function userOf(env: Env): { name: string; home: string } {
     const account = process.getBuiltinModule("node:os").userInfo();
     return { name: name || account.username, home: home || account.homedir };
   } catch {
-    return { name: name || "unknown", home: home || "/nonexistent" };
+    return { name: name || "unknown", home: home || NO_HOME };
+  }
+}
+
+/** Whether `os.homedir()` works in this process. */
+export function hasHomeFolder(): boolean {
+  try {
+    process.getBuiltinModule("node:os").homedir();
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { isAbsolute, relative, sep } from "node:path";
 import chalk, { Chalk, chalkStderr } from "chalk";
+import { userOf } from "../../state/folders.js";
 import { currentFolder } from "../location.js";
 
 const plain = process.env.NO_COLOR ? new Chalk({ level: 0 }) : undefined;
@@ -13,7 +13,8 @@ export const styleStderr = plain ?? chalkStderr;
 export function shortPath(path: string): string {
   const fromHere = relative(currentFolder(), path);
   if (!fromHere.startsWith("..") && !isAbsolute(fromHere)) return fromHere || ".";
-  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
+  const { home } = userOf(process.env);
+  return path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 }
 
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));

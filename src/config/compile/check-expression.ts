@@ -1,5 +1,6 @@
 import { cel } from "../../base/cel.js";
 import { messageOf } from "../../base/errors.js";
+import { regExpOf } from "../../base/regexp.js";
 import { keysOfInputPayload } from "../../generated/validate-payload.js";
 import type { EventSpec } from "../../protocol/events.js";
 import { meantKey, type Checker } from "./checker.js";
@@ -7,6 +8,8 @@ import { meantKey, type Checker } from "./checker.js";
 interface Node {
   op: string;
   args: unknown;
+  start: number;
+  end: number;
 }
 
 const PREVIOUS_FIELDS = ["id", "status", "returnCode", "decision", "data"];
@@ -31,6 +34,13 @@ const BUILT_IN = [
   "google",
 ];
 const MACROS = ["all", "exists", "exists_one", "map", "filter", "bind"];
+const RAW_PATTERN = "Write a pattern as a raw string, such as r'\\bgit\\s+push'";
+/** The fix for each of the library's complaints that does not suggest one. */
+const FIXES: [RegExp, string][] = [
+  [/escape/i, `${RAW_PATTERN}.`],
+  [/^has\(\) invalid/, 'Write has(tool_input.name) or, for any other key, "a-name" in tool_input.'],
+  [/overload: (int \S+ double|double \S+ int)/, "Write both as decimals, such as 2.0, or convert one with double()."],
+];
 
 /**
  * Checks a CEL expression, and returns the fields that it reads, with `env.NAME` for each variable that it reads
@@ -67,14 +77,15 @@ export function checkExpression(
       if (owner === "env" && [".", "[]"].includes(node.op) && typeof variable === "string")
         (tested.has(node) ? testedVariables : variables).add(variable);
       const [pattern] = node.op === "rcall" && first === "matches" ? [third].flat() : [];
-      if (pattern?.op === "value") new RegExp(String(pattern.args));
+      const flaw = pattern?.op === "value" ? flawInPattern(String(pattern.args)) : flawInKeys(node, bound, source);
+      if (flaw) check.error(key, `${key} is not valid (${flaw}).`);
     });
   } catch (error) {
     const summary = (error as { summary?: string }).summary ?? messageOf(error);
-    check.error(
-      key,
-      `${key} is not valid (${summary}). Write CEL, such as tool_input.command.contains("rm") && host == "codex".`,
-    );
+    const fix =
+      FIXES.find(([complaint]) => complaint.test(summary))?.[1] ??
+      'Write CEL, such as tool_input.command.contains("rm") && host == "codex".';
+    check.error(key, `${key} is not valid (${summary}). ${fix}`);
   }
   const knownFields = [...keysOfInputPayload, ...(key === "condition" ? ["env", "git"] : [])];
   for (const field of [...fields].filter((name) => !knownFields.includes(name))) {
@@ -88,6 +99,30 @@ export function checkExpression(
   for (const name of variables) if (!testedVariables.has(name)) fields.add(`env.${name}`);
   return check.errors.length > errorsBefore ? undefined : fields;
 }
+
+function flawInPattern(pattern: string): string | undefined {
+  if (pattern.includes("\b")) return `in quotes, \\b is a backspace. ${RAW_PATTERN}`;
+  try {
+    return void regExpOf(pattern);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Finds a key that parses, but does not mean what it seems to. */
+function flawInKeys({ op, args, start, end }: Node, bound: string[], source: string): string | undefined {
+  if (op === "map") {
+    // cel-js leaves these out of a map that is written in the expression.
+    const key = (args as [Node, Node][]).map(([name]) => (name.op === "value" ? name.args : "")).find(isDroppedKey);
+    return key && `a map cannot have the key "${key}". Use a list, or compare with ==`;
+  }
+  const [, owner, name, rest = ""] = (op === "-" && HYPHENATED.exec(source.slice(start, end))) || [];
+  const isKey = owner && !bound.includes(rest) && !keysOfInputPayload.includes(rest);
+  return isKey ? `${name}-${rest} is read as a subtraction. For a key, write ${owner}["${name}-${rest}"]` : undefined;
+}
+
+const HYPHENATED = /^([\w.]+)\.(\w+)-([A-Za-z_]\w*)(?![\w(])/;
+const isDroppedKey = (key: unknown): key is string => ["__proto__", "constructor", "prototype"].includes(key as string);
 
 /** Calls `visit` on each node, with the variable names that the enclosing macros bind. */
 function walk(value: unknown, bound: string[], visit: (node: Node, bound: string[]) => void): void {

@@ -1,4 +1,5 @@
 import { messageOf } from "../../base/errors.js";
+import { regExpOf } from "../../base/regexp.js";
 import type { HookConfig } from "../../generated/config.js";
 import type { EventSpec } from "../../protocol/events.js";
 import { withPlainSpaces } from "../parse/odd-characters.js";
@@ -70,7 +71,7 @@ function matcherOf(matcher: string | undefined, event: EventSpec, check: Checker
     check.warn("matcher", `matcher tests only the name of the tool. For ${matcher}, use the key "if".`);
   }
   try {
-    new RegExp(matcher);
+    regExpOf(matcher);
     return matcher;
   } catch (error) {
     return check.error(

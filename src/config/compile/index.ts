@@ -3,7 +3,6 @@ import { basename } from "node:path";
 import { isObject } from "../../base/json.js";
 import { keysOfConfigFile } from "../../generated/validate-config.js";
 import { eventNamed } from "../../protocol/events.js";
-import { isTooDeep } from "../../protocol/limits.js";
 import { parseConfig } from "../parse/index.js";
 import { withoutOddCharacters } from "../parse/odd-characters.js";
 import type { Path, Problem, Report, Unusable } from "../problem.js";
@@ -25,15 +24,15 @@ export async function compile(
   file: string,
   text: string,
   eventOptions: readonly EventOptions[] = [],
+  reading: "data" | "formerData" = "data",
 ): Promise<CompiledConfig | Unusable> {
   const document = await parseConfig(file, text);
   if ("problem" in document) return document;
-  const data = document.data ?? {};
+  const data = document[reading] ?? {};
   const unusable = (message: string, path: Path = []): Unusable => ({
     problem: withOddCharacterNamed({ severity: "error", line: 1, message }, path, data, text),
   });
   if (!isObject(data)) return unusable(`holds ${show(data)}. Write keys and values, starting with "hooks".`);
-  if (isTooDeep(data)) return unusable("is nested too deeply.");
   if (data.version !== undefined && data.version !== 1 && data.version !== "1") {
     return unusable(`has version ${show(data.version)}. This hookrun reads version 1.`, ["version"]);
   }
@@ -42,6 +41,8 @@ export async function compile(
   const report: Report = (severity, path, message, hook, unknownKey) =>
     found.push({ path, problem: { severity, message, hook, unknownKey } });
   const top = new Checker(report, []);
+  for (const { path, text: typed, value } of document.doubtful)
+    top.warn(path, `${typed} is read as the number ${value}. For text, write "${typed}" in quotes.`);
   const misplaced: HookSpec[] = [];
   for (const [key, value] of Object.entries(data).filter(([name]) => !keysOfConfigFile.includes(name))) {
     const isEvent = !eventNamed(withoutOddCharacters(key)).custom;
@@ -66,8 +67,10 @@ export async function compile(
     withOddCharacterNamed({ ...problem, ...locate?.(path) }, path, data, text),
   );
   problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const [digest, formerDigest] = [digestOf(data), document.formerData ? digestOf(document.formerData) : undefined];
   return {
-    digest: createHash("sha256").update(JSON.stringify(data)).digest("hex"),
+    digest,
+    formerDigest: formerDigest === digest ? undefined : formerDigest,
     hooks: [...hooks, ...misplaced],
     servers,
     plugins,
@@ -75,6 +78,8 @@ export async function compile(
     problems,
   };
 }
+
+const digestOf = (data: unknown): string => createHash("sha256").update(JSON.stringify(data)).digest("hex");
 
 /**
  * Whether a top-level key is there for another reader, so that no call need warn of it: the rest of an agent's own

@@ -51,6 +51,8 @@ export interface PluginSpec {
 export interface CompiledConfig {
   /** The SHA-256 of its data: comments and layout do not change it. */
   digest: string;
+  /** The digest that the first release gave it, if that read a value in it differently. */
+  formerDigest?: string;
   hooks: HookSpec[];
   servers: ServerSpec[];
   plugins: PluginSpec[];

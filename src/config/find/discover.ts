@@ -10,7 +10,9 @@ import { packageHasConfig } from "../parse/read-text.js";
 import { TRUST } from "../trust/record.js";
 import { CONFIG_NAMES, RC_NAMES, WORKSPACE_PLACES } from "./file-names.js";
 import { withMainCheckouts } from "./main-checkout.js";
+import { isListed, obstacleTo } from "./obstacle.js";
 import { ancestry, type Folder } from "./repository.js";
+import { unreadableGlobalConfig, unreadableWorkspaceConfig, type UnreadableConfig } from "./unreadable.js";
 
 /** Where a layer comes from. */
 export interface LayerSource {
@@ -26,6 +28,8 @@ export interface LayerSource {
    * or only a record of trust.
    */
   files: string[];
+  /** Why the first of `files` cannot be read just now, if discovery has found that out. */
+  obstacle?: string;
   /** Where cosmiconfig looks for the config, in order. Absent if the file was named. */
   search?: { folder: string; places: string[] };
   rules?: string;
@@ -70,7 +74,7 @@ export function discover(location: ConfigLocation, store: Store): Discovery {
     location.projectDir && existsSync(location.projectDir) ? location.projectDir : (marked?.path ?? location.cwd);
   const sources = location.configFile
     ? [explicit(location.configFile, location.env, projectDir)]
-    : [...globalAt(location.env, projectDir), ...workspaces.values()];
+    : [...globalAt(location.env, projectDir, store), ...workspaces.values()];
   return { sources, projectDir, starts: [...started.slice(-1), ...here.slice(-1)] };
 }
 
@@ -99,24 +103,32 @@ export function discoverTouched(touched: readonly string[][], known: Discovery, 
   return [...found.values()];
 }
 
-function globalAt(env: Env, projectDir: string): LayerSource[] {
-  const { files, rules } = contentsOf(configFolder(env));
-  return files.length > 0 || rules
-    ? [
-        {
-          scope: "global",
-          identity: configFolder(env),
-          root: projectDir,
-          files,
-          search: { folder: configFolder(env), places: CONFIG_NAMES },
-          rules,
-          needsTrust: false,
-        },
-      ]
-    : [];
+function globalAt(env: Env, projectDir: string, store: Store): LayerSource[] {
+  const folder = configFolder(env);
+  const { files, rules } = contentsOf(folder);
+  const source: LayerSource = {
+    scope: "global",
+    identity: folder,
+    root: projectDir,
+    files,
+    search: { folder, places: CONFIG_NAMES },
+    rules,
+    needsTrust: false,
+  };
+  if (files.length > 0) return [source];
+  const unreadable = unreadableGlobalConfig(env, store);
+  if (unreadable) return [{ ...heldBy(unreadable, source), identity: dirname(unreadable.file) }];
+  return rules ? [source] : [];
 }
 
-function workspaceAt({ path, identity }: Folder, store: Store): LayerSource | undefined {
+const heldBy = ({ file, cause }: UnreadableConfig, source: LayerSource): LayerSource => ({
+  ...source,
+  files: [file],
+  obstacle: cause,
+});
+
+function workspaceAt(folder: Folder, store: Store): LayerSource | undefined {
+  const { path, identity } = folder;
   const own = contentsOf(below(path, ".hookrun"));
   const files = [
     ...own.files,
@@ -133,17 +145,21 @@ function workspaceAt({ path, identity }: Folder, store: Store): LayerSource | un
     needsTrust: true,
   };
   if (files.length > 0) return source;
+  const isTrusted = store.has(TRUST, identity);
+  const unreadable = isTrusted && unreadableWorkspaceConfig(folder, store);
+  if (unreadable) return heldBy(unreadable, source);
   // A config that is not committed is missing from a worktree, and its guards must hold there too.
   const main = identity === path ? undefined : workspaceAt({ path: identity, identity, top: false }, store);
   if (main?.files[0]) return { ...main, filesRoot: path };
-  return own.rules || store.has(TRUST, identity) ? source : undefined;
+  return own.rules || isTrusted ? source : undefined;
 }
 
 /** The folders in which agents keep their settings. The hooks in them are written for the project above. */
 const AGENT_FOLDER = /[\\/](\.(claude|codex|copilot|cursor|gemini|qwen)|\.github[\\/]hooks)$/;
 
 function explicit(file: string, env: Env, projectDir: string): LayerSource {
-  if (!existsSync(file)) throw new HookrunError("config", `The config file ${file} does not exist.`);
+  if (!existsSync(file) && !obstacleTo(resolve(file)))
+    throw new HookrunError("config", `The config file ${file} does not exist.`);
   const folder = dirname(resolve(file));
   const source = {
     scope: "workspace",
@@ -162,7 +178,7 @@ function explicit(file: string, env: Env, projectDir: string): LayerSource {
 
 function contentsOf(folder: string): { files: string[]; rules?: string } {
   return existsSync(folder)
-    ? { files: existing(folder, CONFIG_NAMES), rules: existing(folder, ["rules"])[0] }
+    ? { files: CONFIG_NAMES.map((name) => below(folder, name)).filter(isListed), rules: existing(folder, ["rules"])[0] }
     : { files: [] };
 }
 

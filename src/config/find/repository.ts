@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isClosedOff } from "./obstacle.js";
 
 export interface Folder {
   path: string;
@@ -18,9 +19,16 @@ export interface Checkout {
   isWorktree: boolean;
 }
 
-/** The real path of a folder and each of its ancestors, outermost first. What does not exist is left off. */
+/**
+ * The real path of a folder and each of its ancestors, outermost first. What does not exist is left off. What lies in a
+ * closed folder may exist, and is taken as written.
+ */
 export function ancestry(start: string): Folder[] {
-  if (!existsSync(start)) return dirname(start) === start ? [] : ancestry(dirname(start));
+  if (!existsSync(start)) {
+    const above = dirname(start) === start ? [] : ancestry(dirname(start));
+    const last = above.at(-1);
+    return last && isClosedOff(start) ? [...above, folderAt(join(last.path, basename(start)), last)] : above;
+  }
   const paths: string[] = [];
   for (let path = realpathSync.native(start); path !== paths[0]; path = dirname(path)) paths.unshift(path);
   let parent: Folder | undefined;

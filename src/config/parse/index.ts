@@ -1,5 +1,7 @@
 import { basename, dirname, extname } from "node:path";
-import { isObject } from "../../base/json.js";
+import { isObject, objectOf } from "../../base/json.js";
+import { isTooDeep } from "../../protocol/limits.js";
+import { readAsTyped } from "./as-typed.js";
 import type { ParseResult } from "./document.js";
 
 /** A file with neither a JSON nor a YAML extension is JSON5 if it starts like it, and otherwise YAML. */
@@ -10,17 +12,20 @@ export function isJsonConfig(file: string, text: string): boolean {
 
 /** Parses a config in the format that its name and text tell. */
 export async function parseConfig(file: string, text: string): Promise<ParseResult> {
-  const parsed = isJsonConfig(file, text)
-    ? (await import("./json5.js")).parseJson5(text)
-    : (await import("./yaml.js")).parseYaml(text);
+  const isJson = isJsonConfig(file, text);
+  const parsed = isJson ? (await import("./json5.js")).parseJson5(text) : (await import("./yaml.js")).parseYaml(text);
   if ("problem" in parsed) return parsed;
-  if (isPluginManifest(file)) return { ...parsed, data: inlineHooks(parsed.data) };
-  if (basename(file) !== "package.json") return parsed;
+  const isPackage = basename(file) === "package.json";
+  const configIn = (data: unknown) =>
+    isPluginManifest(file) ? inlineHooks(data) : isPackage ? objectOf(data).hookrun : data;
+  const tree = configIn(parsed.tree);
+  if (isTooDeep(tree)) return { problem: { severity: "error", line: 1, message: "is nested too deeply." } };
   return {
-    data: isObject(parsed.data) ? parsed.data.hookrun : undefined,
+    ...readAsTyped(tree, !isJson),
+    formerData: configIn(parsed.formerData),
     locator() {
       const locate = parsed.locator();
-      return (path) => locate(["hookrun", ...path]);
+      return (path) => locate(isPackage ? ["hookrun", ...path] : path);
     },
   };
 }

@@ -1,11 +1,14 @@
 import { evaluate, parse, type AnyNode, type MemberNode, type ValueNode } from "@humanwhocodes/momoa";
 import { messageOf } from "../../base/errors.js";
-import type { Path, Position } from "../problem.js";
-import type { ParseResult } from "./document.js";
+import type { Path, Position, Unusable } from "../problem.js";
+import type { ParsedText } from "./document.js";
+import { Spelled } from "./spelled.js";
 import { syntaxError } from "./syntax-error.js";
 
-export function parseJson5(text: string): ParseResult {
-  if (/^(\s|\/\/.*$)*(?![^])/my.test(text)) return { data: undefined, locator: () => () => undefined };
+const ONLY_COMMENTS = /^(?:\s|\/\/[^\n]*(?![^\n])|\/\*(?:[^*]|\*(?!\/))*\*\/)*$/;
+
+export function parseJson5(text: string): ParsedText | Unusable {
+  if (ONLY_COMMENTS.test(text)) return { tree: undefined, formerData: undefined, locator: () => () => undefined };
   try {
     const { body } = parse(text, { mode: "json5" });
     // Of two equal keys the parser would keep the last, and a guard under the first would vanish.
@@ -13,7 +16,8 @@ export function parseJson5(text: string): ParseResult {
     if (duplicate)
       return syntaxError(text, `the key "${keyOf(duplicate)}" appears twice`, startOf(duplicate), "Merge the two.");
     return {
-      data: evaluate(body),
+      tree: treeOf(body, text),
+      formerData: evaluate(body),
       locator: () => (path) => ({ line: nodeAt(body, path).loc.start.line }),
     };
   } catch (error) {
@@ -26,6 +30,14 @@ export function parseJson5(text: string): ParseResult {
       "Look for a missing comma, quote or bracket just before this.",
     );
   }
+}
+
+function treeOf(node: ValueNode, text: string): unknown {
+  if (node.type === "Array") return node.elements.map(({ value }) => treeOf(value, text));
+  if (node.type === "Object")
+    return Object.fromEntries(node.members.map((member) => [keyOf(member), treeOf(member.value, text)]));
+  const value = evaluate(node);
+  return typeof value === "number" ? new Spelled(value, text.slice(node.loc.start.offset, node.loc.end.offset)) : value;
 }
 
 export const keyOf = ({ name }: MemberNode): string => (name.type === "String" ? name.value : name.name);

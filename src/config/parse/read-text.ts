@@ -3,9 +3,10 @@ import { readFileSync, statSync } from "node:fs";
 import { codeOf, messageOf } from "../../base/errors.js";
 import { isObject, tryParse } from "../../base/json.js";
 import { LIMITS, MIB } from "../../protocol/limits.js";
+import { obstacleTo } from "../find/obstacle.js";
 
-/** A config or rule file as text with LF line ends, or why it cannot be had. */
-export function readTextFile(file: string): { text: string } | { problem: string } {
+/** A config or rule file as text with LF line ends, or why it cannot be had. `garbled` is what is legible of it. */
+export function readTextFile(file: string): { text: string } | { problem: string; garbled?: string } {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) return { problem: "is not a regular file." };
@@ -13,10 +14,11 @@ export function readTextFile(file: string): { text: string } | { problem: string
       return { problem: `is larger than ${LIMITS.configBytes / MIB} MiB. Make it smaller.` };
     const bytes = readFileSync(file);
     const text = bytes.toString();
-    if (!isUtf8(bytes) || text.includes("\0")) return { problem: "is not UTF-8 text. Save it as UTF-8." };
+    if (!isUtf8(bytes) || text.includes("\0"))
+      return { problem: "is not UTF-8 text. Save it as UTF-8.", garbled: text };
     return { text: normalizeText(text) };
   } catch (error) {
-    return { problem: `cannot be read (${codeOf(error) ?? messageOf(error)}).` };
+    return { problem: obstacleTo(file) ?? `cannot be read (${codeOf(error) ?? messageOf(error)}).` };
   }
 }
 
@@ -30,7 +32,8 @@ export const normalizeText = (text: string): string =>
  */
 export function packageHasConfig(file: string): boolean {
   const read = readTextFile(file);
-  if (!("text" in read) || !/"hookrun"\s*:\s*\{/.test(read.text)) return false;
-  const value = tryParse(read.text);
+  const text = "text" in read ? read.text : (read.garbled ?? "");
+  if (!/"hookrun"\s*:\s*\{/.test(text)) return false;
+  const value = tryParse(text);
   return !isObject(value) || "hookrun" in value;
 }

@@ -1,5 +1,5 @@
-import { load } from "js-yaml";
 import type { Path, Position } from "../problem.js";
+import { loadDocuments } from "./yaml-documents.js";
 
 /** A value in a YAML text, and where it stands there. */
 export interface YamlNode {
@@ -29,7 +29,7 @@ export function skip(pattern: RegExp, text: string, offset: number): number {
 /** js-yaml keeps no positions in its result, so the tree is put together from what it tells a listener. */
 export function parseYamlTree(text: string): YamlNode | undefined {
   const open: { offset: number; children: YamlNode[] }[] = [{ offset: 0, children: [] }];
-  load(text, {
+  loadDocuments(text, {
     listener(event, state) {
       if (event === "open") return void open.push({ offset: state.position, children: [] });
       const { offset = 0, children = [] } = open.pop() ?? {};
@@ -53,7 +53,8 @@ export function parseYamlTree(text: string): YamlNode | undefined {
       });
     },
   });
-  return open[0]?.children[0];
+  const documents = open[0]?.children ?? [];
+  return documents.find(({ value }) => value !== null) ?? documents[0];
 }
 
 /** The entry of a mapping that has this key. */

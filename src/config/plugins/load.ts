@@ -8,13 +8,14 @@ import type { Script } from "../../protocol/hook.js";
 import type { Warning } from "../../protocol/response.js";
 import type { Store } from "../../state/store.js";
 import type { HookSpec, PluginSpec } from "../compile/spec.js";
+import { EMPTIED, isBlank } from "../find/unreadable.js";
 import { formatProblem, type FileProblem } from "../problem.js";
 import { bindToTrust, expanderOf, folderVariablesOf, isElsewhere, withServers, type HookOrigin } from "../resolve.js";
 import { LastAccepted, loadVersionInForce, type AcceptedFormat } from "../trust/versions.js";
 import type { CompiledPlugin, PluginInput } from "./compile.js";
 import { manifestOf, type ListHandlers, type Manifest } from "./manifest.js";
 import { findPlugin, type PluginPlace } from "./place.js";
-import type { PluginSnapshot } from "./snapshot.js";
+import type { PluginOnDisk, PluginSnapshot } from "./snapshot.js";
 
 export interface Plugin {
   name: string;
@@ -51,6 +52,15 @@ const MIN_LOAD_MS = 1000;
 export const loadPlugins = (entries: readonly PluginSpec[], layer: PluginLayer): Promise<Plugin[]> =>
   Promise.all(entries.map((entry) => new PluginLoader(entry, layer).load()));
 
+/** The config of a plugin that is blank on disk, and was not in the version before. */
+function emptiedConfig(onDisk: PluginOnDisk, before: PluginSnapshot | undefined): string | undefined {
+  const blankIn = (snapshot: PluginSnapshot) =>
+    "configs" in snapshot ? snapshot.configs.filter(({ text }) => isBlank(text)).map(({ file }) => file) : [];
+  return before && "snapshot" in onDisk
+    ? blankIn(onDisk.snapshot).find((file) => !blankIn(before).includes(file))
+    : undefined;
+}
+
 /** Finds the version of one plugin that is in force, and makes hooks of it. */
 class PluginLoader {
   private readonly place: PluginPlace;
@@ -74,13 +84,15 @@ class PluginLoader {
 
   async load(): Promise<Plugin> {
     const { source, record, file } = this.layer.origin;
-    const { onDisk, borrowed } = this.place;
+    const { borrowed } = this.place;
     const path = relative(borrowed ? source.identity : source.root, this.place.path);
     const isBound = source.needsTrust && !this.elsewhere && !this.off;
     const approved = isBound && record ? (record.plugins ?? []).filter((known) => known.path === path) : undefined;
     const isApproved = (snapshot: PluginSnapshot) =>
       approved?.some((known) => sameJson(known.snapshot, snapshot)) ?? true;
 
+    const emptied = emptiedConfig(this.place.onDisk, this.accepted.version?.snapshot ?? approved?.at(-1)?.snapshot);
+    const onDisk = emptied ? { problem: `${this.absolute(emptied)} ${EMPTIED}` } : this.place.onDisk;
     const current = "problem" in onDisk ? undefined : onDisk.snapshot;
     if ("problem" in onDisk)
       this.problems.push({

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isObject, tryParse, type JsonObject } from "../../base/json.js";
 import { CONFIG_NAMES, RC_NAMES } from "../find/file-names.js";
+import { isListed, obstacleTo } from "../find/obstacle.js";
 import { readTextFile } from "../parse/read-text.js";
 import { readModule, type PresumedHandlers } from "./module-source.js";
 
@@ -34,7 +35,7 @@ export function takeSnapshot(path: string): PluginOnDisk {
   const configOf = (names: string[]) =>
     names
       .map((name) => join(path, name))
-      .filter(isFile)
+      .filter(mayBeFile)
       .slice(0, 1);
   const own = isFolder ? configOf(CONFIGS) : /\.(json[5c]?|ya?ml)$/.test(path) && isFile(path) ? [path] : [];
   const claude = isFolder && own.length === 0 ? claudeConfigs(path) : [];
@@ -57,6 +58,8 @@ export function takeSnapshot(path: string): PluginOnDisk {
     isFile,
   );
   if (module === undefined) {
+    const obstacle = obstacleTo(isFolder ? join(path, "index.mjs") : path);
+    if (obstacle) return { problem: `${path} ${obstacle}` };
     return {
       problem: isFolder
         ? `${path} holds no plugin. Add a hookrun.yaml, a hooks/hooks.json or an index.mjs.`
@@ -83,7 +86,7 @@ export function pluginFolderOf(config: string): string {
 /** The usual hooks file, those that the manifest names, and the manifest, which may hold hooks itself. */
 function claudeConfigs(folder: string): string[] {
   const named = [jsonAt(join(folder, CLAUDE_MANIFEST)).hooks].flat().filter((hooks) => typeof hooks === "string");
-  const usual = [CLAUDE_HOOKS, CLAUDE_MANIFEST].map((name) => join(folder, name)).filter(isFile);
+  const usual = [CLAUDE_HOOKS, CLAUDE_MANIFEST].map((name) => join(folder, name)).filter(mayBeFile);
   return [...new Set([...usual, ...named.map((name) => join(folder, name))])];
 }
 
@@ -103,4 +106,9 @@ function textAt(file: string): string {
 }
 
 const mentionsHooks = (file: string): boolean => /\bhooks["']?\s*:/.test(textAt(file));
+/** A config that is out of reach counts as there, so that the plugin is not taken to be without it. */
+const mayBeFile = (path: string): boolean =>
+  isListed(path) ? isFile(path) || !existsSync(path) : isOutOfReach(dirname(path));
+/** The last dot makes the system look inside the folder, which it refuses to do in a closed one. */
+const isOutOfReach = (folder: string): boolean => !existsSync(`${folder}/.`) && isListed(folder) && !isFile(folder);
 const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();

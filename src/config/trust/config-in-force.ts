@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { plural } from "../../base/text.js";
 import type { Warning } from "../../protocol/response.js";
+import { hasHomeFolder } from "../../state/folders.js";
 import { Store } from "../../state/store.js";
 import type { CompiledConfig, ConfigText, ConfigVersion, HookSpec } from "../compile/spec.js";
 import type { LayerSource } from "../find/discover.js";
+import { EMPTIED, isBlank } from "../find/unreadable.js";
 import { readTextFile } from "../parse/read-text.js";
 import { formatProblem, type Problem, type Unusable } from "../problem.js";
-import { TRUST, type TrustRecord } from "./record.js";
-import { LastAccepted, loadVersionInForce, type AcceptedFormat } from "./versions.js";
+import { ACCEPTED, TRUST, type TrustRecord } from "./record.js";
+import { LastAccepted, loadVersionInForce } from "./versions.js";
 
 /**
  * The trust status of a layer. `unneeded`: it is global, or given by --config. `assumed`: it is trusted for this call
@@ -36,12 +38,6 @@ export interface TrustOptions {
 
 type AcceptedConfig = LastAccepted<ConfigText, CompiledConfig>;
 
-export const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
-  area: "accepted",
-  version: 1,
-  required: ["file", "text"],
-};
-
 /** Chooses the version of a layer that is in force. This is the one place where trust in a config is checked. */
 export async function configInForce(source: LayerSource, options: TrustOptions, store: Store): Promise<ConfigInForce> {
   const stored = source.needsTrust ? store.read(TRUST, source.identity) : undefined;
@@ -69,18 +65,25 @@ export async function configInForce(source: LayerSource, options: TrustOptions, 
   for (const other of shadowed) notice("config", `${other}  is ignored, because ${file} comes first. Merge the two.`);
 
   const accepted = new LastAccepted(store, ACCEPTED, source.needsTrust ? source.root : source.identity);
-  const onDisk = await versionOnDisk(source, file, accepted);
-  const version = await loadVersionInForce<ConfigText, ConfigVersion>(
-    {
-      onDisk: "problem" in onDisk ? undefined : onDisk,
-      lastAccepted: accepted.version && { file: accepted.version.file, text: accepted.version.text },
-      approved: record?.latest ? [{ file: join(source.root, record.latest.file), text: record.latest.text }] : [],
-    },
-    async (candidate) => {
-      const loaded = candidate === onDisk ? onDisk : await storedVersion(candidate, accepted);
-      return "compiled" in loaded && (record?.versions.includes(loaded.compiled.digest) ?? true) ? loaded : undefined;
-    },
-  );
+  const read = await versionOnDisk(source, file, accepted);
+  const isEmpty = "text" in read && isBlank(read.text);
+  const inForce = (onDisk?: ConfigVersion) =>
+    loadVersionInForce<ConfigText, ConfigVersion>(
+      {
+        onDisk,
+        lastAccepted: accepted.version && { file: accepted.version.file, text: accepted.version.text },
+        approved: stored?.latest ? [{ file: join(source.root, stored.latest.file), text: stored.latest.text }] : [],
+      },
+      async (candidate) => {
+        const loaded = candidate === onDisk ? onDisk : await storedVersion(candidate, accepted);
+        return "compiled" in loaded ? ifApproved(loaded, record) : undefined;
+      },
+    );
+  // An empty file is a config without hooks only where it takes the place of no other.
+  const before = isEmpty ? await inForce() : undefined;
+  const isEmptied = isEmpty && before && before.compiled.digest !== read.compiled.digest;
+  const onDisk = isEmptied ? unusable(EMPTIED) : read;
+  const version = await inForce("problem" in onDisk ? undefined : onDisk);
 
   if ("problem" in onDisk) {
     if (version) notice("config", `${formatProblem(file, onDisk.problem)} Its last accepted version stays in force.`);
@@ -109,18 +112,29 @@ function trustOf({ needsTrust }: LayerSource, options: TrustOptions, stored: Tru
   return stored.always ? "always" : "approved";
 }
 
+async function ifApproved(version: ConfigVersion, record?: TrustRecord): Promise<ConfigVersion | undefined> {
+  const { digest, formerDigest } = version.compiled;
+  if (!record || record.versions.includes(digest)) return version;
+  if (formerDigest === undefined || !record.versions.includes(formerDigest)) return undefined;
+  return (await import("./approved-reading.js")).approvedReading(version, record);
+}
+
+const unusable = (message: string): Unusable => ({ problem: { severity: "error", message } });
+
 /** An unchanged file needs neither cosmiconfig nor a parser. */
 async function versionOnDisk(
   source: LayerSource,
   file: string,
   accepted: AcceptedConfig,
 ): Promise<ConfigVersion | Unusable> {
+  if (source.obstacle) return unusable(source.obstacle);
   const read = readTextFile(file);
-  if ("problem" in read) return { problem: { severity: "error", message: read.problem } };
+  if ("problem" in read) return unusable(read.problem);
   const compiled = accepted.compiledFrom({ file, text: read.text });
-  return compiled
-    ? { file, text: read.text, compiled }
-    : (await import("../find/explorer.js")).findAndLoad(source, file);
+  if (compiled) return { file, text: read.text, compiled };
+  // cosmiconfig asks for the home folder as it loads, and throws if there is none.
+  if (!hasHomeFolder()) return storedVersion({ file, text: read.text }, accepted);
+  return (await import("../find/explorer.js")).findAndLoad(source, file);
 }
 
 async function storedVersion(stored: ConfigText, accepted: AcceptedConfig): Promise<ConfigVersion | Unusable> {

@@ -22,6 +22,8 @@ export async function pinNewScripts(
   }
   const migrate = (record: TrustRecord): TrustRecord => ({
     ...record,
+    // A version that was approved under its former digest is known by its own from here on.
+    versions: [...new Set([...record.versions, approved.digest])],
     scripts: { ...pinned, ...record.scripts },
     searched: [...new Set([...(record.searched ?? []), approved.digest])],
   });

@@ -1,5 +1,7 @@
 import type { Format } from "../../state/store.js";
+import type { CompiledConfig, ConfigText } from "../compile/spec.js";
 import type { PluginSnapshot } from "../plugins/snapshot.js";
+import type { AcceptedFormat } from "./versions.js";
 
 /** What the user has approved of one workspace, by its identity. Paths are relative to its root. */
 export interface TrustRecord {
@@ -18,3 +20,10 @@ export interface TrustRecord {
 }
 
 export const TRUST: Format<TrustRecord> = { area: "trust", version: 1, required: ["versions", "scripts"] };
+
+/** The config that was last in force: by its root for a workspace, and else by the identity of its layer. */
+export const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
+  area: "accepted",
+  version: 1,
+  required: ["file", "text"],
+};

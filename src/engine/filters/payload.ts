@@ -1,5 +1,6 @@
 import { codeOf, messageOf } from "../../base/errors.js";
 import { textOf } from "../../base/json.js";
+import { regExpOf } from "../../base/regexp.js";
 import { namesIn } from "../../config/patterns.js";
 import { PastLimit } from "../../protocol/errors.js";
 import { isCritical, type Hook } from "../../protocol/hook.js";
@@ -30,7 +31,7 @@ function applyMatcher(hook: Hook, payload: Payload, call: Call): Outcome | undef
   try {
     const matches =
       subject &&
-      (namesIn(matcher)?.includes(subject) ?? withTimeLimit(hook, call, () => new RegExp(matcher).test(subject)));
+      (namesIn(matcher)?.includes(subject) ?? withTimeLimit(hook, call, () => regExpOf(matcher).test(subject)));
     return matches ? undefined : filtered(hook, `matcher ${matcher} does not match`);
   } catch (error) {
     return evaluationFailure(hook, "matcher", error, call);

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fireHere } from "../../support/engine.js";
@@ -46,6 +46,14 @@ const FAULTS = {
   "a broken tool input": ({ payload, number }) => (payload.tool_input = [undefined, "echo a", [], {}][number % 4]),
   "a refused payload": ({ payload }) => (payload.version = 2),
   "an unreadable payload": ({ request }) => (request.payload = new Error("unreadable")),
+  async "an unreadable config"({ box, number }) {
+    await fireHere(box, "session-start", {});
+    const folder = `${box.home}/.config/hookrun`;
+    const path = number === 5 ? folder : `${folder}/config.json`;
+    rmSync(path, { recursive: true });
+    if (number < 4) writeFileSync(path, ["", " \n", Buffer.from([0xe9]), "{"][number]);
+    else symlinkSync("moved", path);
+  },
   "a deadline": ({ request, number }) => (request.deadlineMs = 1 + number * 8),
   "cancelled before the start": ({ request }) => (request.signal = AbortSignal.abort()),
   "cancelled as a hook starts or ends"({ request, number }) {

@@ -5,6 +5,7 @@ import type { Config } from "../../../config/load.js";
 import { formatProblem } from "../../../config/problem.js";
 import { changedScripts, prepareApproval } from "../../../config/trust/approval.js";
 import { validate } from "../../../engine/validate.js";
+import { configFolder, NO_HOME } from "../../../state/folders.js";
 import { currentLocation, userStore } from "../../location.js";
 import { shortPath } from "../../terminal/style.js";
 import { orAllClear, type Finding } from "./finding.js";
@@ -31,10 +32,20 @@ export function checkStrayFiles({ layers, projectDir }: Config): Finding[] {
   }));
 }
 
+function checkHome(): Finding[] {
+  if (!configFolder(currentLocation().env).startsWith(NO_HOME)) return [];
+  const message = "There is no home folder, so the global config cannot be looked for.";
+  return [{ level: "warning", subject: "config", message, fix: "Set HOME, or XDG_CONFIG_HOME and XDG_STATE_HOME." }];
+}
+
 export async function checkConfig({ layers, warnings }: Config): Promise<Finding[]> {
   const files = layers.flatMap((layer) => layer.files.slice(0, 1)).map(shortPath);
+  const home = checkHome();
   if (layers.length === 0)
-    return [{ level: "warning", subject: "config", message: "No config applies here.", fix: "Run `hookrun init`." }];
+    return [
+      ...home,
+      { level: "warning", subject: "config", message: "No config applies here.", fix: "Run `hookrun init`." },
+    ];
   const problems = (await validate(currentLocation())).problems.map((problem): Finding => ({
     level: problem.severity,
     subject: "config",
@@ -50,6 +61,7 @@ export async function checkConfig({ layers, warnings }: Config): Promise<Finding
       trust.push({ level: "error", subject: "trust", message, fix: `Run \`hookrun trust\` in ${layer.root}.` });
   }
   return [
+    ...home,
     ...orAllClear(problems, "config", files.join(", ") || "Only rules apply here."),
     ...(layers.some(({ needsTrust }) => needsTrust) ? orAllClear(trust, "trust", "This workspace is trusted.") : []),
   ];
