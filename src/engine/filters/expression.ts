@@ -1,6 +1,6 @@
 import { Optional, type ASTNode } from "@marcbachmann/cel-js";
 import { cel, nodesOf } from "../../base/cel.js";
-import { codeOf } from "../../base/errors.js";
+import { codeOf, messageOf } from "../../base/errors.js";
 import { regExpOf } from "../../base/regexp.js";
 import type { Payload } from "../../protocol/payload.js";
 import { asContainer, asInt, calculate, entriesOf, equals, has, isIn } from "./json-operations.js";
@@ -15,9 +15,7 @@ const forJson = cel
   .registerFunction("json_calculate(dyn, string, dyn): dyn", calculate)
   .registerFunction("json_int(dyn): dyn", asInt)
   .registerFunction("json_container(dyn): dyn", asContainer)
-  .registerFunction("string.json_matches(string): bool", (text: string, pattern: string) =>
-    regExpOf(pattern).test(text),
-  );
+  .registerFunction("string.json_matches(string): bool", matches);
 
 const COMPARISONS: Partial<Record<string, string>> = { "==": "json_equals", "!=": "json_differs", in: "json_in" };
 const TAKES_INTS = ["substring", "indexOf", "lastIndexOf", "split"];
@@ -34,6 +32,15 @@ export function evaluate(source: string, payload: Payload): unknown {
   } catch (error) {
     if (codeOf(error) === "unknown_variable" || codeOf(error) === "no_such_key") return undefined;
     throw error;
+  }
+}
+
+/** A pattern may come from the payload. An error that has a `summary` is logged by its code alone. */
+function matches(text: string, pattern: string): boolean {
+  try {
+    return regExpOf(pattern).test(text);
+  } catch (error) {
+    throw Object.assign(error as Error, { code: "invalid_regular_expression", summary: messageOf(error) });
   }
 }
 
