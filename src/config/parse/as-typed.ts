@@ -37,7 +37,7 @@ export function readAsTyped(parsed: unknown, isYaml: boolean): { data: unknown; 
   const visit = (node: unknown, path: Path): unknown => {
     if (node instanceof Spelled) {
       const [kind, text, { value }] = [kindAt(path), String(node), node];
-      if (takesText(kind, value, text, path, isYaml)) return text;
+      if (takesText(kind, value, text, path)) return text;
       if (isYaml && kind === "data" && typeof value === "number" && String(value) !== text)
         doubtful.push({ path, text, value });
       return isYaml && typeof value === "number" && !Number.isFinite(value) ? null : value;
@@ -49,7 +49,7 @@ export function readAsTyped(parsed: unknown, isYaml: boolean): { data: unknown; 
   return { data: visit(parsed, []), doubtful };
 }
 
-function takesText(kind: Kind | undefined, value: unknown, text: string, path: Path, isYaml: boolean): boolean {
+function takesText(kind: Kind | undefined, value: unknown, text: string, path: Path): boolean {
   if (value instanceof Date) return true;
   if (kind === undefined) return false;
   if (kind === "data") return typeof value === "number" && isNoNumber(value, text);
