@@ -1,7 +1,9 @@
-import { fields, flag, list, optional, table, text } from "../../state/shape.js";
+import { anyObject, fields, flag, list, optional, table, text } from "../../state/shape.js";
 import type { Format } from "../../state/store.js";
+import type { CompiledConfig, ConfigText } from "../compile/spec.js";
 import { SNAPSHOT } from "../plugins/snapshot-shape.js";
 import type { PluginSnapshot } from "../plugins/snapshot.js";
+import type { AcceptedFormat } from "./versions.js";
 
 /** What the user has approved of one workspace, by its identity. Paths are relative to its root. */
 export interface TrustRecord {
@@ -30,4 +32,12 @@ export const TRUST: Format<TrustRecord> = {
     scripts: table(list(text)),
     plugins: optional(list(fields({ path: text, snapshot: SNAPSHOT }))),
   }),
+};
+
+/** The config that was last in force: by its root for a workspace, and else by the identity of its layer. */
+export const ACCEPTED: AcceptedFormat<ConfigText, CompiledConfig> = {
+  area: "accepted",
+  version: 1,
+  shape: fields({ file: text, text, build: text, compiled: anyObject<CompiledConfig> }),
+  checksummed: "compiled",
 };

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PayloadReader } from "../../../src/protocol/payload-reader.js";
@@ -94,6 +94,14 @@ const FAULTS = {
     await new Promise((started) =>
       fireHere(box, event, payload, { env: { ...box.env, FIRST: "1" }, signal, onProgress: started }).then(started),
     );
+  },
+  async "an unreadable config"({ box, number }) {
+    await fireHere(box, "session-start", {});
+    const folder = `${box.home}/.config/hookrun`;
+    const path = number === 5 ? folder : `${folder}/config.json`;
+    rmSync(path, { recursive: true });
+    if (number < 4) writeFileSync(path, ["", " \n", Buffer.from([0xe9]), "{"][number]);
+    else symlinkSync("moved", path);
   },
   "a deadline": ({ request, number }) => (request.deadlineMs = 1 + number * 8),
   "cancelled before the start": ({ request }) => (request.signal = AbortSignal.abort()),
