@@ -27,6 +27,8 @@ export interface OutsideAttempt {
   readonly env: Env;
   /** Fires on timeout and cancellation. The handler then ends all that it started and returns, within 200 ms. */
   readonly signal: Signal;
+  /** The time until the signal fires for a timeout. */
+  readonly timeLeftMs: () => number;
   /** No agent is waiting for this hook. */
   readonly inBackground: boolean;
   readonly resident?: Resident;

@@ -1,3 +1,4 @@
+import { monotonicMs } from "../base/duration.js";
 import type { Signal } from "../base/signal.js";
 import type { Resident } from "../handlers/handler.js";
 import { handleOutside } from "../handlers/index.js";
@@ -18,6 +19,7 @@ export async function runErrand(errand: Errand, signal: Signal, resident: Reside
         resident,
         inBackground: false,
         input: () => input,
+        timeLeftMs: () => errand.endsAt - monotonicMs(),
         // Few handlers need it, and parsing a large one would hold up every call.
         get payload() {
           return (payload ??= JSON.parse(input.toString()) as Payload);

@@ -17,7 +17,7 @@ export type Task = { [Kind in keyof Tasks]: { kind: Kind; given: Tasks[Kind]["gi
 
 /** Work that a worker hands to the main thread. */
 export type Errand =
-  | { kind: "attempt"; hook: Hook; input: Uint8Array; env: Env }
+  | { kind: "attempt"; hook: Hook; input: Uint8Array; env: Env; endsAt: number }
   | { kind: "listHandlers"; module: Module; cwd: string; env: Env }
   | { kind: "supervisor"; job: SupervisorJob; env: Env };
 

@@ -3,6 +3,7 @@ import { rmSync, statSync } from "node:fs";
 import type { Env } from "../base/env.js";
 import { launcherPath } from "../base/package.js";
 import { stateFolder } from "../state/folders.js";
+import { fields, number, optional, text } from "../state/shape.js";
 import { Store, type Format } from "../state/store.js";
 import { addressFileOf, addressFiles, readAddress } from "./address.js";
 import { findProcess, isRunning, killProcess, type ProcessId } from "./processes.js";
@@ -12,7 +13,7 @@ import { sandboxOf, startVariablesOf } from "./sandbox.js";
 export const STARTS: Format<{ by: ProcessId; at: number; problem?: string }> = {
   area: "resident",
   version: 1,
-  required: ["by", "at"],
+  shape: fields({ by: fields({ pid: number, started: number }), at: number, problem: optional(text) }),
 };
 
 const STARTING_MS = 10_000;

@@ -1,4 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
+import { monotonicMs } from "../base/duration.js";
 import { AbortTrigger, type Signal } from "../base/signal.js";
 import type { Delegate } from "../engine/delegate.js";
 import type { Reply } from "../protocol/reply.js";
@@ -32,8 +33,8 @@ export function work(port: MessagePort, fire: Fire): void {
 
   const delegateFor = (task: number): Delegate => ({
     // A small Buffer is a view of a shared block, all of which would be copied.
-    handle: ({ hook, input, env, signal }) =>
-      runErrand(task, { kind: "attempt", hook, input: new Uint8Array(input()), env }, signal),
+    handle: ({ hook, input, env, signal, timeLeftMs }) =>
+      runErrand(task, { kind: "attempt", hook, input: new Uint8Array(input()), env, endsAt: monotonicMs() + timeLeftMs() }, signal),
     listHandlers: (module, { cwd, env, signal }) => runErrand(task, { kind: "listHandlers", module, cwd, env }, signal),
     launchSupervisor: (job, env) => runErrand(task, { kind: "supervisor", job, env }),
   });

@@ -15,6 +15,7 @@ const AREAS = {
   "plugin-data": {},
   scripts: {},
   installs: {},
+  edits: {},
   background: {},
   logs: {},
   digests: { keepDays: 30 },

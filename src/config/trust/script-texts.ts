@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
+import * as shape from "../../state/shape.js";
 import type { Format, Store } from "../../state/store.js";
 
 export const MAX_SCRIPT_BYTES = 256 * 1024;
@@ -17,7 +18,13 @@ export interface ScriptText {
  * The text of each script as it was approved last, by the workspace's identity. It serves only to show a later change,
  * and is kept apart from the record of trust, which every call reads.
  */
-export const SCRIPT_TEXTS: Format<{ scripts: ScriptText[] }> = { area: "scripts", version: 1, required: ["scripts"] };
+export const SCRIPT_TEXTS: Format<{ scripts: ScriptText[] }> = {
+  area: "scripts",
+  version: 1,
+  shape: shape.fields({
+    scripts: shape.list(shape.fields({ path: shape.text, digest: shape.text, text: shape.text })),
+  }),
+};
 
 /** The bytes as text, if they are text and have one of these digests. */
 export function verifiedText(bytes: Uint8Array, digests: readonly string[]): string | undefined {

@@ -7,21 +7,25 @@ import { checkAgents } from "./agents.js";
 import { checkConfig, checkStrayFiles } from "./config.js";
 import type { Finding } from "./finding.js";
 import { checkHooks } from "./hooks.js";
-import { checkMachine } from "./machine.js";
-import { checkResident } from "./resident.js";
+import { checkMachine, checkRecords } from "./machine.js";
 import { checkNestedWorkspaces } from "./nested.js";
+import { checkResident } from "./resident.js";
 
 export async function doctor(names: string[], { json }: { json?: boolean }): Promise<void> {
   const adapters = await loadAdapters(names);
   const config = await configHere();
+  const nested = await checkNestedWorkspaces();
+  const ofConfig = config.layers.length === 0 && nested.length > 0 ? [] : await checkConfig(config);
+  const someCannotRun = ofConfig.some(({ level }) => level === "error");
   const groups = [
     checkMachine(),
-    await checkConfig(config),
+    ofConfig,
     checkStrayFiles(config),
-    await checkNestedWorkspaces(config),
-    await checkHooks(config),
+    nested,
+    (await checkHooks(config)).filter(({ level }) => level !== "ok" || !someCannotRun),
     await checkAgents(adapters, config),
     await checkResident(config),
+    checkRecords(),
   ];
   const findings = groups.flat();
   const count = (level: Finding["level"]) => findings.filter((finding) => finding.level === level).length;
