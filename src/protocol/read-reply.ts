@@ -100,12 +100,16 @@ function readValue(hook: ReadOptions, value: unknown, isLookup: boolean): Meanin
     return isAnswer || !isLookup ? read : undefined;
   }
   if (!object || read.failure || isRefusal(read.answer) || read.answer?.decision) return read;
-  if (!hasKnownKey(object)) {
+  if (!hasKnownKey(object) && !reportsSuccess(object)) {
     const fix = `${unknownKeysHint(object)}${isLookup ? " For a lookup, set output: context." : ""}`;
     return failed("malformed", "gave an answer with no known key", fix);
   }
   return reportsError(object) ? failed("malformed", "reported an error in place of a decision") : read;
 }
+
+/** Many services that have no objection say only this. */
+const reportsSuccess = ({ ok, success, allow, allowed, status }: JsonObject): boolean =>
+  [ok, success, allow, allowed].includes(true) || status === "ok";
 
 const reportsError = ({ error, ok, success }: JsonObject): boolean =>
   Boolean(error) || ok === false || success === false;
