@@ -20,7 +20,19 @@ const MAY_IMPORT = {
   engine: [...FOUNDATION, "paths", "shell", "state", "config", "handlers"],
   agents: [...FOUNDATION, "paths", "shell", "state", "user-files", "config", "engine"],
   resident: [...FOUNDATION, "state", "handlers", "engine"],
-  cli: [...FOUNDATION, "paths", "shell", "guards", "state", "user-files", "config", "handlers", "engine", "agents", "resident"],
+  cli: [
+    ...FOUNDATION,
+    "paths",
+    "shell",
+    "guards",
+    "state",
+    "user-files",
+    "config",
+    "handlers",
+    "engine",
+    "agents",
+    "resident",
+  ],
   "index.ts": [...FOUNDATION, "engine"],
 };
 
@@ -82,7 +94,9 @@ export default defineConfig(
   },
   { files: ["test/**/*.ts", "bridges/**/*.ts"], extends: [ts.configs.recommended] },
   {
-    files: ["src/{base,paths,protocol,state,user-files,shell,guards,handlers,config,engine,agents,resident,cli/fire}/**"],
+    files: [
+      "src/{base,paths,protocol,state,user-files,shell,guards,handlers,config,engine,agents,resident,cli/fire}/**",
+    ],
     // This file is a program of its own.
     ignores: ["src/handlers/module/host.ts"],
     rules: {

@@ -13,7 +13,9 @@ export const runCommand: Handler<"command"> = async (action, { hook, env, input,
     ? [action.command, ...action.args]
     : shellLine(action.shell ?? defaultShell(env), action.command);
   const launch =
-    inBackground || process.platform === "win32" ? (await import("./process/launch-execa.js")).launch : (resident?.spawn ?? spawn);
+    inBackground || process.platform === "win32"
+      ? (await import("./process/launch-execa.js")).launch
+      : (resident?.spawn ?? spawn);
   const keepStdout = hook.output === "auto" || hook.output === "context";
   const ended = await runProcess(launch, { program, args, cwd: hook.cwd, env, input: input(), keepStdout, signal });
   if (ended.overflowed) return failed("oversized", `printed more than ${LIMITS.answerBytes / MIB} MiB`);

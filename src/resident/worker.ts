@@ -34,7 +34,11 @@ export function work(port: MessagePort, fire: Fire): void {
   const delegateFor = (task: number): Delegate => ({
     // A small Buffer is a view of a shared block, all of which would be copied.
     handle: ({ hook, input, env, signal, timeLeftMs }) =>
-      runErrand(task, { kind: "attempt", hook, input: new Uint8Array(input()), env, endsAt: monotonicMs() + timeLeftMs() }, signal),
+      runErrand(
+        task,
+        { kind: "attempt", hook, input: new Uint8Array(input()), env, endsAt: monotonicMs() + timeLeftMs() },
+        signal,
+      ),
     listHandlers: (module, { cwd, env, signal }) => runErrand(task, { kind: "listHandlers", module, cwd, env }, signal),
     launchSupervisor: (job, env) => runErrand(task, { kind: "supervisor", job, env }),
   });
