@@ -63,7 +63,7 @@ export class Edit {
 
   /** Stores a record before the files change, or without `data` removes it after. A failed edit leaves it as it was. */
   record<T extends object>(format: Format<T>, key: string, data: T | undefined): void {
-    this.records.push({ format: format as Format<object>, key, data });
+    this.records.push({ format: { ...format, checksummed: undefined }, key, data });
   }
 
   /** Makes the changes so far. Only a plan that has more to do under the lock needs to call it. */
