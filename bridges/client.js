@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-/** @import { Installation, Notify, Overrides, Payload, Response } from "./types/hookrun.js" */
+import { findProgram } from "./program.js";
+import { askServer } from "./server.js";
+/** @import { Program } from "./program.js" */
+/** @import { Installation, Notify, Overrides, Payload, Response, ServerRequest } from "./types/hookrun.js" */
 
 /** `hookrun install` fills in this object. */
 const INSTALL = {};
@@ -9,6 +10,10 @@ const installation = /** @type {Installation} */ (INSTALL);
 
 /** Past its deadline, hookrun has this long to respond before it is killed. */
 const GRACE_MS = 5000;
+/** A call that is run again gets at least this long, or a third of a short deadline. It fits within the grace. */
+const LAST_CHANCE_SECONDS = 2;
+const RAN_TWICE =
+  "hookrun: its server failed in the middle of a call, which was run again. Some hooks may have run twice.";
 
 /** Makes the client through which one copy of a bridge calls hookrun. */
 export function connect() {
@@ -27,12 +32,11 @@ export function connect() {
    */
   async function fire(event, payload, notify) {
     try {
-      /** @type {Partial<Response>} */
-      const response = JSON.parse(await runHookrun(event, JSON.stringify(payload), payload.bridge.cwd));
+      const response = await callHookrun(event, payload);
       wantedEvents = response.wanted ?? wantedEvents;
       lastFailure = undefined;
       if (response.notice) safely(notify)(response.notice);
-      return /** @type {Response} */ ({ overrides: {}, ...response });
+      return response;
     } catch (error) {
       const isMissing = /** @type {NodeJS.ErrnoException | undefined} */ (error)?.code === "ENOENT";
       const failure = isMissing ? installation.missing : `hookrun failed, so no hook ran: ${messageOf(error)}`;
@@ -52,20 +56,62 @@ export function connect() {
 }
 
 /**
- * Resolves to what `hookrun fire` printed, and rejects unless it exited with 0.
+ * Has the server answer a call. If it cannot, the call runs in a process of its own, in the time that is left.
  * @param {string} event
- * @param {string} input
- * @param {string} cwd
+ * @param {Payload} payload
+ * @returns {Promise<Response>}
+ */
+async function callHookrun(event, payload) {
+  const { agent, entry, deadlines, launcher } = installation;
+  const program = findProgram(payload.bridge.cwd, launcher);
+  const seconds = deadlines[event] ?? deadlines["*"];
+  const request = { event, payload, agent, entry, cwd: program.cwd, deadline: seconds };
+  const startedAt = performance.now();
+  const { reply, mayHaveRun } = await askServer(program, request);
+  if (reply?.exit_code === 0 && reply.stdout === undefined && isResponse(reply.response))
+    return { ...reply.response, overrides: reply.response.overrides ?? {} };
+
+  const secondsLeft = seconds - (performance.now() - startedAt) / 1000;
+  const deadline = Number(Math.max(secondsLeft, Math.min(LAST_CHANCE_SECONDS, seconds / 3)).toFixed(1));
+  const limitMs = Math.max(secondsLeft * 1000 + GRACE_MS, (deadline + 1) * 1000);
+  const printed = await runOneShot(program, { ...request, deadline }, limitMs);
+  /** @type {unknown} */
+  const response = JSON.parse(printed);
+  if (!isResponse(response))
+    throw new Error(`it printed ${JSON.stringify(response).slice(0, 80)}, which is no response`);
+  const notice = paragraphs(response.notice, (mayHaveRun || reply !== undefined) && RAN_TWICE);
+  return { ...response, overrides: response.overrides ?? {}, notice };
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is Response}
+ */
+function isResponse(value) {
+  if (!isRecord(value)) return false;
+  const { decision = "allow", overrides = {}, wanted = [] } = value;
+  return ["allow", "ask", "deny"].some((known) => known === decision) && isRecord(overrides) && Array.isArray(wanted);
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is Record<string, unknown>}
+ */
+const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+/**
+ * Resolves to what `hookrun fire` printed, and rejects unless it exited with 0.
+ * @param {Program} program
+ * @param {ServerRequest} request
+ * @param {number} limitMs
  * @returns {Promise<string>}
  */
-function runHookrun(event, input, cwd) {
-  const { agent, entry, deadlines, launcher = [join(cwd, "node_modules", ".bin", "hookrun")] } = installation;
-  const seconds = deadlines[event] ?? deadlines["*"];
-  const [program = "hookrun", ...args] = launcher.every((file) => existsSync(file)) ? launcher : [];
-  args.push("fire", event, "--agent", agent, "--entry", entry, "--deadline", String(seconds));
+function runOneShot({ command: [file = "", ...args], cwd }, { event, payload, agent, entry, deadline }, limitMs) {
+  const input = JSON.stringify(payload);
+  args.push("fire", event, "--agent", agent, "--entry", entry, "--deadline", String(deadline));
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd: existsSync(cwd) ? cwd : undefined, stdio: ["pipe", "pipe", "ignore"] });
-    const timer = setTimeout(() => child.kill("SIGKILL"), seconds * 1000 + GRACE_MS);
+    const child = spawn(file, args, { cwd, env: process.env, stdio: ["pipe", "pipe", "ignore"] });
+    const timer = setTimeout(() => child.kill("SIGKILL"), limitMs);
     let stdout = "";
     child.on("error", (error) => {
       clearTimeout(timer);

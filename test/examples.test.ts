@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lacks } from "./support/programs.js";
-import { ROOT, sandbox, texts } from "./support/sandbox.js";
+import { BIN, NODE, ROOT, sandbox, texts } from "./support/sandbox.js";
 
 async function example(name) {
   const box = sandbox();
@@ -33,6 +33,7 @@ test("the knowledge base gives its conventions, and what a prompt names", async 
 
 test.skipIf(lacks("python3"))("the Python agent applies denials, rewrites, overrides and context", async () => {
   const box = await example("python-agent");
+  box.write(join(box.bin, "hookrun"), `#!/bin/sh\necho "$@" >> started\nexec '${NODE}' '${BIN}' "$@"\n`);
   const { stdout, stderr } = await box.exec("python3", ["agent.py", "date; rm agent.py; echo sk-123; false"]);
   expect(stderr).toBe("");
   expect(stdout.trim().split(" | ")).toEqual([
@@ -48,4 +49,17 @@ test.skipIf(lacks("python3"))("the Python agent applies denials, rewrites, overr
     .map((line) => JSON.parse(line));
   expect(calls.map(({ model }) => model)).toEqual(["small", "large", "large", "large", "large"]);
   expect(calls[0].system_prompt).toBe("You are a careful assistant.\n\nAnswer in one line.");
+  expect(box.read("started")).toBe("serve --stdio\n");
 });
+
+test.skipIf(lacks("python3")).each(["KILL", "TERM"])(
+  "the Python agent runs no tool if SIG%s ends its server",
+  async (signal) => {
+    const box = await example("python-agent");
+    box.global({ hooks: { before_tool_call: `kill -${signal} $(cat server); sleep 30` } });
+    box.write(join(box.bin, "hookrun"), `#!/bin/sh\necho $$ > server\nexec '${NODE}' '${BIN}' "$@"\n`);
+    const { stderr, exitCode } = await box.exec("python3", ["agent.py", "touch ran"]);
+    expect(stderr).toContain("hookrun could not run the hooks of before_tool_call");
+    expect([exitCode, box.exists("ran")]).toEqual([1, false]);
+  },
+);

@@ -20,6 +20,24 @@ export interface Payload {
   [field: string]: unknown;
 }
 
+/** One call, as `hookrun serve --stdio` takes it. The deadline is in seconds. */
+export interface ServerRequest extends Pick<Installation, "agent" | "entry"> {
+  event: string;
+  payload: Payload;
+  cwd: string;
+  deadline: number;
+}
+
+/** A line from that server: see schemas/serve.schema.json. */
+export interface ServerReply {
+  id: unknown;
+  response?: unknown;
+  exit_code?: number;
+  stdout?: string;
+  stderr?: string;
+  error?: { code: string };
+}
+
 export interface Overrides {
   prompt?: string;
   system_prompt?: string;

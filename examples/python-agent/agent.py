@@ -6,7 +6,9 @@
 Replace `call_model` with a real model. The rest is the template for any framework.
 """
 
+import itertools
 import json
+import os
 import subprocess
 import sys
 import time
@@ -16,11 +18,37 @@ SESSION = str(uuid.uuid4())
 MAX_STEPS = 20
 
 
+class Hooks:
+    """One `hookrun serve --stdio` for the whole run. It exits when its stdin closes, so it ends with the agent."""
+
+    def __init__(self):
+        self.server = None
+        self.ids = itertools.count(1)
+
+    def ask(self, event, payload):
+        """Returns the response. With one request at a time, the next line is the reply; threads would match by `id`."""
+        if self.server is None or self.server.poll() is not None:
+            self.server = subprocess.Popen(["hookrun", "serve", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        request = {"id": next(self.ids), "event": event, "payload": payload, "cwd": os.getcwd()}
+        try:
+            self.server.stdin.write(json.dumps(request).encode() + b"\n")
+            self.server.stdin.flush()
+            reply = json.loads(self.server.stdout.readline())
+        except (OSError, ValueError):
+            reply = {"error": {"message": "Its server has ended."}}
+        # No hook has judged a request that gets an error, so the agent must not go on as if they had agreed.
+        error = reply.get("error") or reply["response"].get("error")
+        if error and reply.get("response", {}).get("decision") != "deny":
+            sys.exit(f"hookrun could not run the hooks of {event}: {error['message']}")
+        return reply["response"]
+
+
+HOOKS = Hooks()
+
+
 def fire(event, **payload):
-    """Runs the hooks of an event. Whatever hookrun's exit code, its stdout is one JSON response."""
-    payload = {"session_id": SESSION, "host": "python-agent", **payload}
-    done = subprocess.run(["hookrun", "fire", event, "--quiet"], input=json.dumps(payload).encode(), stdout=subprocess.PIPE)
-    response = json.loads(done.stdout)
+    """Runs the hooks of an event, and shows what they have to tell the user."""
+    response = HOOKS.ask(event, {"session_id": SESSION, "host": "python-agent", **payload})
     for text in response["messages"] + [warning["message"] for warning in response["warnings"]]:
         print(f"hookrun: {text}", file=sys.stderr)
     if response["halt"]:

@@ -15,6 +15,7 @@ const MAX_LINE_BYTES = LIMITS.payloadBytes + MIB;
 const SHORT_LINE_BYTES = 256 * 1024;
 /** Past this many requests at once, no more are read until some have ended. */
 const MAX_RUNNING = 256;
+const HOST_CHECK_MS = 1000;
 
 /** Serves one request a line, until the input has closed and every request has its reply. */
 export async function serveStdio(
@@ -77,8 +78,11 @@ export async function serveStdio(
     output.on("error", cancelAll).on("drain", pace);
     void forEachLine(input, MAX_LINE_BYTES, onLine).then(stopReading);
   });
+  // A host that has died reads no reply. On a socket, which is what Node and Bun give a child, an empty write shows that.
+  const probe = setInterval(() => output.write(""), HOST_CHECK_MS);
   await Promise.all(longLines);
   await Promise.all(unanswered);
+  clearInterval(probe);
   await Promise.all([dispatcher.close(), new Promise((flushed) => output.write("", flushed))]);
 }
 

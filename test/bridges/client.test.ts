@@ -26,8 +26,8 @@ describe("finding hookrun", () => {
     expect(await toolCall(pi)).toEqual(BLOCKED);
     pi.box.write("node_modules/.bin/hookrun", `#!/bin/sh\necho "$@" > arguments\nexec '${NODE}' '${BIN}' "$@"\n`);
     expect(await toolCall(pi)).toEqual(BLOCKED);
-    expect(pi.fired()).toEqual(["tool_call"]);
-    expect(pi.box.read("arguments")).toBe("fire tool_call --agent pi --entry project --deadline 600\n");
+    expect(pi.started()).toHaveLength(1);
+    expect(pi.box.read("arguments")).toBe("serve --stdio\n");
   });
 
   test("if it is missing, the user is told once and calls go on", async () => {
@@ -45,6 +45,10 @@ describe("a broken hookrun", () => {
       [`echo '{"decision":"deny"}'; exit 9`, CRASHED],
       ["kill -KILL $$", "hookrun failed, so no hook ran: it ended with SIGKILL"],
       ["echo garbage", expect.stringMatching(/^hookrun failed, so no hook ran: .*garbage.* is not valid JSON$/s)],
+      ...["42", "null", "[]", '"deny"', '{"decision":"block"}', '{"overrides":null}'].map((json) => [
+        `echo '${json}'`,
+        `hookrun failed, so no hook ran: it printed ${json}, which is no response`,
+      ]),
       ["true", "hookrun failed, so no hook ran: Unexpected end of JSON input"],
     ];
     for (const [script, notice] of failures) {

@@ -27,7 +27,7 @@ export async function installedHost(agent, hooks, { scope = "user", ...options }
 
 /** Starts a process that loads a bridge. Its options go to the agent's stand-in, except `env`. */
 export async function startHost(box, agent, file, { env = {}, ...options } = {}) {
-  box.write(join(box.bin, "hookrun"), `#!/bin/sh\necho "$2" >> "$HOME/fired"\nexec '${NODE}' '${BIN}' "$@"\n`);
+  box.write(join(box.bin, "hookrun"), `#!/bin/sh\necho "$1 $$" >> "$HOME/started"\nexec '${NODE}' '${BIN}' "$@"\n`);
   const { child, ended } = box.start(NODE, [STAND_INS, agent, file, JSON.stringify(options)], {
     env,
     stdio: ["pipe", "pipe", "pipe", "ipc"],
@@ -54,8 +54,16 @@ export async function startHost(box, agent, file, { env = {}, ...options } = {})
       child.send({ name, args });
       return nextMessage();
     },
-    /** Lists the events for which hookrun was started from the PATH, which only a bridge in project scope does. */
+    child,
+    ended,
+    /** Lists the events that the bridge has sent to hookrun, by either path. */
     fired: () => linesOf(join(box.home, "fired")),
+    /** Lists each `command` and `pid` of hookrun from the PATH, which only a bridge in project scope starts. */
+    started: () =>
+      linesOf(join(box.home, "started")).map((line) => ({
+        command: line.split(" ")[0],
+        pid: Number(line.split(" ")[1]),
+      })),
     payloads: () => linesOf(join(box.home, "payloads")).map((line) => JSON.parse(line)),
   };
 }

@@ -106,10 +106,15 @@ test("a denied stop asks for a revision, and the hook is not sent the history", 
 
 test("events that take no result reach hookrun, and the end of a session has a short deadline", async () => {
   const host = await installedHost("openclaw", {}, { scope: "project" });
-  host.box.write(join(host.box.bin, "hookrun"), '#!/bin/sh\necho "$2 $8" >> "$HOME/fired"; echo {}\n');
+  host.box.write(
+    join(host.box.bin, "hookrun"),
+    '#!/bin/sh\n[ "$1" = fire ] && echo "$2 $8" >> "$HOME/calls"; echo {}\n',
+  );
   const names = ["after_tool_call", "subagent_spawned", "subagent_ended", "before_compaction", "after_compaction"];
   for (const name of [...names, "session_end"]) expect(await host.emit(name, {}, CTX)).toEqual({});
-  expect(host.fired()).toEqual([...names.map((name) => `${name} 590`), "session_end 1.5"]);
+  // The first call has spent some of its time on a server that did not start.
+  const expected = [expect.stringMatching(/^after_tool_call 5[89]/), ...names.slice(1).map((name) => `${name} 590`)];
+  expect(host.box.read(join(host.box.home, "calls")).trim().split("\n")).toEqual([...expected, "session_end 1.5"]);
 });
 
 test("the log gets a hook's message, and one line on a crash, after which tools and runs go on", async () => {

@@ -1,9 +1,29 @@
 // Loads an installed bridge behind a stand-in for its host's plugin API: node stand-ins.js AGENT FILE OPTIONS.
 // Each message from the parent is an event. The reply says what the bridge returned, threw, changed and called.
+import childProcess from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { pathToFileURL } from "node:url";
 
 const [agent, file, optionsJson] = process.argv.slice(2);
 const options = JSON.parse(optionsJson);
+
+// Notes the event of each `fire` that the bridge starts, and of each request that it writes to a server.
+const { spawn } = childProcess;
+const noteEvent = (event) => event && appendFileSync(`${process.env.HOME}/fired`, `${event}\n`);
+childProcess.spawn = (program, args, spawnOptions) => {
+  const child = spawn(program, args, spawnOptions);
+  const write = child.stdin.write.bind(child.stdin);
+  if (args.includes("fire")) noteEvent(args[args.indexOf("fire") + 1]);
+  else child.stdin.write = (line) => (noteEvent(JSON.parse(line).event), write(line));
+  return child;
+};
+syncBuiltinESMExports();
+
+// With `idleMs`, the bridge's five minutes of idleness pass in that time.
+const { setTimeout: realSetTimeout } = globalThis;
+globalThis.setTimeout = (action, ms) => realSetTimeout(action, ms === 5 * 60_000 ? (options.idleMs ?? ms) : ms);
+
 const bridge = await import(pathToFileURL(file).href);
 
 /** What the bridge has asked of its host since the last reply, each as a name followed by the arguments. */
@@ -21,7 +41,9 @@ function pi({ hasUI = true, confirms = false }) {
   const models = ["large", "small"].map((id) => ({ provider: "acme", id }));
   const handlers = [];
   const ctx = {
-    cwd: process.cwd(),
+    get cwd() {
+      return process.cwd();
+    },
     hasUI,
     model: models[0],
     ui: { notify: recorded("notify"), confirm: recorded("confirm", async () => hasUI && confirms) },
@@ -74,8 +96,19 @@ function openclaw() {
   return (name, event, ctx) => handlers.get(name)(event, ctx);
 }
 
+/** Changes the host's own folder and variables. null removes a variable. */
+function changeHost({ cwd = ".", env = {} }) {
+  process.chdir(cwd);
+  for (const [name, value] of Object.entries(env)) {
+    if (value === null) delete process.env[name];
+    else process.env[name] = value;
+  }
+  return {};
+}
+
 const emit = await { pi, opencode, openclaw }[agent](options);
 process.on("message", async ({ name, args }) => {
+  if (name === "host:change") return process.send(changeHost(...args));
   const before = JSON.stringify(args);
   const reply = {};
   try {

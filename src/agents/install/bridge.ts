@@ -5,6 +5,9 @@ import type { Install } from "./setup.js";
 
 export const GENERATED_MARK = "Written by `hookrun install`, which overwrites it. `hookrun uninstall` removes it.";
 
+/** These files of bridges/ share one scope with the agent's own, so no two may declare the same name. */
+const SHARED_PARTS = ["client", "program", "server"];
+
 /** The source of a bridge as one file: the shared client with this install's settings, then the agent's own part. */
 export function bridgeSource({ adapter, scope }: Install, deadline = deadlineSecondsOf({})): string {
   const events = Object.entries(adapter.events);
@@ -21,10 +24,13 @@ export function bridgeSource({ adapter, scope }: Install, deadline = deadlineSec
     missing: MISSING_NOTICE,
   };
   const read = (name: string) => readFileSync(packagePath("bridges", `${name}.js`), "utf8");
-  const client = read("client")
+  const shared = SHARED_PARTS.map(read)
+    .join("\n")
     .replace(/^export /gm, "")
     .replace("INSTALL = {}", () => `INSTALL = ${JSON.stringify(settings, null, 2)}`);
-  return `// ${GENERATED_MARK}\n${client}${read(adapter.name).replace(/^import .*\n/, "")}`;
+  const source = `${shared}\n${read(adapter.name)}`;
+  const nodeImports = new Set(source.match(/^import .* from "node:.*\n/gm));
+  return `// ${GENERATED_MARK}\n${[...nodeImports].join("")}${source.replace(/^import .*\n/gm, "")}`;
 }
 
 /** Whether two versions of a bridge differ only in their code, and so call the same hookrun on the same events. */
