@@ -140,7 +140,7 @@ export function storedLines(box, area = "logs") {
  * @param {string} json
  * @returns {unknown}
  */
-function parsed(json) {
+export function parsed(json) {
   try {
     return JSON.parse(json);
   } catch {

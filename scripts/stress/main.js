@@ -5,7 +5,17 @@ import { Command, Option } from "commander";
 import { scratch } from "../scratch.js";
 
 /** Each section, with the minutes after which it counts as hung. */
-const SECTIONS = { load: 20, kills: 10, state: 5, environment: 3, limits: 5, growth: 15, patterns: 5, deadline: 5 };
+const SECTIONS = {
+  load: 20,
+  kills: 10,
+  state: 5,
+  environment: 3,
+  limits: 5,
+  growth: 15,
+  patterns: 5,
+  deadline: 5,
+  resident: 60,
+};
 
 /** @type {{ only?: (keyof typeof SECTIONS)[], small?: boolean, seed: string }} */
 const { only, small, seed } = new Command("npm run stress --")

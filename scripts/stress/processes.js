@@ -15,16 +15,18 @@ export async function until(check, timeoutMs = 30_000) {
  * @param {number} [timeoutMs]
  */
 export async function remainingProcesses(timeoutMs) {
-  await until(() => running().length === 0, timeoutMs);
-  return running();
+  await until(() => runningProcesses().length === 0, timeoutMs);
+  return runningProcesses().map(({ command }) => command);
 }
 
-function running() {
+/** The processes that this section has started, which are all that its namespace shows. */
+export function runningProcesses() {
   const pids = readdirSync("/proc").filter((name) => Number(name) > 1 && Number(name) !== process.pid);
   return pids.flatMap((pid) => {
     try {
       // A zombie's command line is empty.
-      return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ") || [];
+      const command = readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
+      return command ? { pid: Number(pid), command } : [];
     } catch {
       return [];
     }

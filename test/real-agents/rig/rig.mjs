@@ -11,6 +11,7 @@ import { parseArgs } from "node:util";
 
 const USAGE = `usage: rig.mjs AGENT --install
        rig.mjs AGENT --home DIR --project DIR [--prompt TEXT] [--resume] [--shell COMMAND]... [--path DIR]... [--seconds N]
+               [--after COMMAND]
        rig.mjs openclaw --home DIR --project DIR --manage "ARGUMENTS"`;
 
 const { values: options, positionals } = parseArgs({
@@ -18,6 +19,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     install: { type: "boolean" },
     isolated: { type: "boolean" },
+    after: { type: "string" },
     manage: { type: "string" },
     resume: { type: "boolean" },
     home: { type: "string" },
@@ -99,7 +101,10 @@ async function runTurn() {
   clearTimeout(limit);
   const ms = Math.round(performance.now() - started);
   await new Promise((drained) => setTimeout(drained, 100));
-  return { exitCode, signal, ms, ...output, modelRequests };
+  // This command runs inside the turn's network namespace, and the report has its stdout.
+  const inTurn = { cwd: project, env: { PATH, HOME: home }, encoding: "utf8" };
+  const after = options.after && spawnSync("sh", ["-c", options.after], inTurn).stdout;
+  return { exitCode, signal, ms, ...output, after, modelRequests };
 }
 
 if (options.isolated) {
