@@ -53,5 +53,5 @@ export function planCall(index, random) {
   const session = `session-${index % SESSIONS}`;
   if (!isDenied) return { tool: kind < 0.5 ? "Unmatched" : "Bash", command: `ls -l folder-${index}`, session };
   if (kind < 0.5) return { tool: "Fixed", command: "ls", session, denial: /^A fixed denial\.$/ };
-  return { tool: "Bash", command: "git reset --hard", session, denial: /reset --hard/ };
+  return { tool: "Bash", command: "git reset --hard", session, denial: /git reset would discard/ };
 }
