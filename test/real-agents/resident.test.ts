@@ -7,7 +7,7 @@ const BRIDGED = ["opencode", "pi", "openclaw"];
 const on = (word) => ({ matcher: "Bash", condition: `tool_input.command.contains("${word}")` });
 
 // A hook's parent is the process that serves its call.
-const GUARD = { ...on("forbidden"), command: 'echo "Denied through process $PPID." >&2; exit 2' };
+const GUARD = { ...on("forbidden"), command: 'echo "Process $PPID denies this" >&2; exit 2' };
 const CONTEXT = `echo '{"context":"Context through process '$PPID'."}'`;
 
 describe.each(AGENTS.filter((agent) => !BRIDGED.includes(agent)))("%s", (agent) => {
@@ -25,7 +25,7 @@ describe.each(AGENTS.filter((agent) => !BRIDGED.includes(agent)))("%s", (agent) 
     const [{ pid, calls }] = servers;
     expect(calls).toBeGreaterThanOrEqual(3);
     expect(["forbidden", "ordinary"].filter(box.exists)).toEqual(["ordinary"]);
-    expect(sent).toContain(`Denied through process ${pid}.`);
+    expect(sent).toContain(`Process ${pid} denies this`);
     expect(sent).toContain(`Context through process ${pid}.`);
     expect(isAlive(pid)).toBe(false);
   });
@@ -42,7 +42,7 @@ describe.each(AGENTS.filter((agent) => BRIDGED.includes(agent)))("%s", (agent) =
     const [pid] = box.lines("server");
     expect(box.read("words")).toContain("serve --stdio");
     expect(["forbidden", "ordinary"].filter(box.exists)).toEqual(["ordinary"]);
-    expect(sent).toContain(`Denied through process ${pid}.`);
+    expect(sent).toContain(`Process ${pid} denies this`);
     expect(sent).toContain(`Context through process ${pid}.`);
     expect([exitCode, shown.includes("run twice")]).toEqual([0, false]);
     expect(await until(() => !isAlive(pid))).toBe(true);
@@ -54,7 +54,7 @@ describe.each(AGENTS.filter((agent) => BRIDGED.includes(agent)))("%s", (agent) =
     const { sent, shown } = await box.turn(["touch forbidden", "touch ordinary"]);
 
     expect(["killed", "forbidden", "ordinary"].filter(box.exists)).toEqual(["killed", "ordinary"]);
-    expect(sent).toContain("Denied through process");
+    expect(sent).toContain("denies this");
     expect(shown).toContain("may have run twice");
   });
 });

@@ -47,7 +47,7 @@ export function planCall(index, random) {
     const faults = Object.keys(FAULTY);
     const warning = kind < SHARE.faulty ? faults[Math.floor(random() * faults.length)] : undefined;
     const command = isDenied ? `forbidden-${index}` : "ls";
-    const denial = isDenied ? new RegExp(`^${command}$`) : undefined;
+    const denial = isDenied ? new RegExp(`^${command}$`, "m") : undefined;
     return { tool: warning ?? "Command", command, session: `call-${index}`, denial, warning };
   }
   const session = `session-${index % SESSIONS}`;
