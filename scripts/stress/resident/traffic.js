@@ -56,7 +56,8 @@ export async function runTraffic(host, { calls, faults }, random) {
     const isRight = call.denial ? call.denial.test(reason ?? "") : reason === undefined;
     verify(isRight, "no denial is lost or made up", { call, verdict });
     const news = notice.split("\n").filter((line) => line && !line.includes("may have run twice"));
-    const isTold = call.warning ? notice.includes(`"${call.warning}"`) : news.length === 0;
+    // A warning is given once a turn, and a server may die between noting that and replying.
+    const isTold = call.warning ? notice.includes(`"${call.warning}"`) || excused.has(call.session) : news.length === 0;
     verify(isTold, "the user is told of a faulty hook, and of nothing else", { call, verdict });
   }
 
