@@ -12,6 +12,21 @@ export class Tail {
       this.bytes -= this.chunks.shift()?.length ?? 0;
   }
 
+  /**
+   * Frees the chunks at once, and leaves them empty for every other holder too. V8 would let 64 MB of them pile up
+   * first. Memory that is transferred in a message which nobody can receive is released.
+   */
+  discard(): void {
+    const whole = this.chunks.splice(0).filter(({ length, buffer }) => length === buffer.byteLength);
+    const { port1, port2 } = new MessageChannel();
+    port1.postMessage(
+      null,
+      whole.map(({ buffer }) => buffer as ArrayBuffer),
+    );
+    port2.close();
+    this.bytes = 0;
+  }
+
   text(): string {
     return this.bytes === 0 ? "" : Buffer.concat(this.chunks).toString("utf8", Math.max(0, this.bytes - this.limit));
   }

@@ -66,10 +66,12 @@ export async function runProcess(launch: Launch, options: ProcessOptions): Promi
   }
   for (const stream of [started?.stdin, started?.stdout, started?.stderr]) stream?.destroy();
   if (started?.child.pid !== undefined && (exit === undefined || overflowed)) await endGroup(started.child.pid);
+  const tail = both.text();
+  if (overflowed) stdout.discard();
   return {
     stdout: overflowed ? "" : stdout.text(),
     stderr: stderr.text(),
-    tail: both.text(),
+    tail,
     exit: exit ?? "SIGTERM",
     error,
     overflowed,
