@@ -1,7 +1,7 @@
 import { WorkerThread, type Assignment } from "./worker-thread.js";
 
-/** Up to this many calls at once have a thread each. Each thread takes about 15 MB. */
-const OWN_THREADS = 4;
+/** Up to this many calls at once have a thread each. Each thread takes about 20 MB. */
+const OWN_THREADS = 2;
 /** Further threads are started only while all the others are blocked. */
 const MAX_THREADS = 16;
 const BLOCKED_MS = 100;

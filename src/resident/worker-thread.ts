@@ -17,6 +17,9 @@ export interface Assignment {
 /** A worker that is still on a task this long after its cancellation is stuck, as in a read from a dead mount. */
 const STUCK_MS = 15_000;
 
+/** By default V8 lets each busy thread keep tens of megabytes of garbage. A low ceiling makes it collect sooner. */
+const HEAP = { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1024 };
+
 /** The main thread's side of one worker. */
 export class WorkerThread {
   /** It has started, and has answered every ping. */
@@ -28,7 +31,7 @@ export class WorkerThread {
   private lastTask = 0;
 
   constructor(listener: { onFree(worker: WorkerThread): void; onExit(worker: WorkerThread, cause: Error): void }) {
-    this.thread = new Worker(launcherPath(), { argv: ["resident", "work"], execArgv: [] });
+    this.thread = new Worker(launcherPath(), { argv: ["resident", "work"], execArgv: [], resourceLimits: HEAP });
     let cause = new Error("its worker was ended");
     this.thread.on("error", (error) => (cause = new Error(messageOf(error))));
     this.thread.on("exit", () => {
