@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   "user-files": [...FOUNDATION, "paths", "state"],
   shell: [...FOUNDATION, "paths"],
   guards: [...FOUNDATION, "paths", "shell", "state"],
-  handlers: [...FOUNDATION, "shell", "guards"],
+  handlers: [...FOUNDATION, "state", "shell", "guards"],
   config: [...FOUNDATION, "paths", "shell", "guards", "state", "user-files"],
   engine: [...FOUNDATION, "paths", "shell", "state", "config", "handlers"],
   agents: [...FOUNDATION, "paths", "shell", "state", "user-files", "config", "engine"],
@@ -48,7 +48,7 @@ const MAY_WRITE = [
   "src/config/plugins/load.ts",
   "src/engine/replay.ts",
   "src/resident/{reaper,servers,socket-server,start}.ts",
-  "src/handlers/{module/host,process/start}.ts",
+  "src/handlers/{module/host,module/warm-host,process/start}.ts",
   "src/cli/this-process.ts",
   "src/cli/commands/{doctor/machine,exec/capture-output,replay/run,test/run,test/tested-config}.ts",
 ];
@@ -97,8 +97,8 @@ export default defineConfig(
     files: [
       "src/{base,paths,protocol,state,user-files,shell,guards,handlers,config,engine,agents,resident,cli/fire}/**",
     ],
-    // This file is a program of its own.
-    ignores: ["src/handlers/module/host.ts"],
+    // These files are programs of their own.
+    ignores: ["src/handlers/module/{host,warm-host}.ts"],
     rules: {
       "no-console": "error",
       "no-restricted-properties": ["error", ...PROCESS_GLOBALS.map((property) => ({ object: "process", property }))],

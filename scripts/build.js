@@ -1,5 +1,6 @@
 // Builds dist/, with every dependency bundled: cli/ (CommonJS chunks with their code caches), lib/ (the ES module
-// library), module-host.cjs (the program in which a JavaScript plugin runs), types/ and the licence notices.
+// library), module-host.cjs and warm-module-host.cjs (the programs in which a JavaScript plugin runs), types/ and the
+// licence notices.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -35,7 +36,12 @@ function hashOfInputs() {
 
 async function buildAll() {
   rmSync(dist, { recursive: true, force: true });
-  const bundles = [await buildCommandLine(), await buildModuleHost(), await buildLibrary()];
+  const bundles = [
+    await buildCommandLine(),
+    await buildModuleHost("host", "module-host"),
+    await buildModuleHost("warm-host", "warm-module-host"),
+    await buildLibrary(),
+  ];
   const modules = bundles.flatMap(({ output }) =>
     output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),
   );
@@ -103,11 +109,15 @@ async function buildCommandLine() {
   return result;
 }
 
-/** Node loads this file itself, so its `import()` of a user's module is a real one. */
-function buildModuleHost() {
+/**
+ * Node loads this file itself, so its `import()` of a user's module is a real one.
+ * @param {string} source
+ * @param {string} name
+ */
+function buildModuleHost(source, name) {
   return bundle({
-    input: "src/handlers/module/host.ts",
-    output: { file: join(dist, "module-host.cjs"), format: "cjs" },
+    input: `src/handlers/module/${source}.ts`,
+    output: { file: join(dist, `${name}.cjs`), format: "cjs" },
   });
 }
 

@@ -18,6 +18,9 @@ export const paragraphs = (...texts: (string | false | undefined)[]): string | u
 /** A word as shell code that gives the same word. */
 export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
+/** The same, with quotes only where they are needed. */
+export const shellWord = (word: string): string => (/^[\w./@+-]+$/.test(word) ? word : quoted(word));
+
 /** Parts a list of patterns into the plain ones and those that start with `!`, which lose that mark. */
 export const splitExceptions = (list: readonly string[]): { wanted: string[]; excepted: string[] } => ({
   wanted: list.filter((entry) => !entry.startsWith("!")),

@@ -17,6 +17,7 @@ import { initCommand } from "./commands/init.js";
 import { installCommand, uninstallCommand } from "./commands/install/command.js";
 import { listCommand } from "./commands/list/command.js";
 import { logsCommand } from "./commands/logs/command.js";
+import { mcpCommand } from "./commands/mcp/command.js";
 import { replayCommand } from "./commands/replay/command.js";
 import { serveCommand } from "./commands/serve/command.js";
 import { statsCommand } from "./commands/stats/command.js";
@@ -31,7 +32,7 @@ import { takeDamagedRecords } from "./location.js";
 
 /** `fire` is here for help and completion alone: main.ts runs it without loading this file. */
 const COMMANDS_BY_HEADING = {
-  "Run hooks:": [fireCommand, execCommand, serveCommand, cacheCommand],
+  "Run hooks:": [fireCommand, execCommand, serveCommand, cacheCommand, mcpCommand],
   "Write and test them:": [
     initCommand,
     addCommand,

@@ -1,25 +1,38 @@
 import type { IncomingMessage } from "node:http";
-import { pipeline, type Readable } from "node:stream";
 import { codeOf } from "../base/errors.js";
-import { version } from "../base/package.js";
 import { abortSignalOf } from "../base/signal.js";
 import { isRefusal } from "../protocol/answer.js";
 import { LIMITS, MIB } from "../protocol/limits.js";
 import { failed } from "../protocol/outcome.js";
 import { readText } from "../protocol/output.js";
-import { targetOf, Variables, type HttpTarget } from "./endpoint.js";
+import { targetOf, Variables } from "./endpoint.js";
 import type { Handler } from "./handler.js";
+import { Connections, decompressed, proxySettingsOf } from "./network/connections.js";
+import { NoReply } from "./network/no-reply.js";
 
 /** A web page is recognised by its body, because many servers label any string as text/html. */
 const WEB_PAGE = /^\s*(<\?xml[^>]{0,200}>\s*|<!--[^>]{0,2000}>\s*){0,5}<(!doctype html|html|head[\s>]|body[\s>])/i;
 
 /** POSTs the payload, and reads a 2xx reply as it would a command's stdout. */
-export const postPayload: Handler<"http"> = async (action, { hook, env, input, signal }) => {
+export const postPayload: Handler<"http"> = async (action, attempt) => {
+  const { hook, env, input, signal, resident } = attempt;
   const variables = new Variables(env, action.allowedEnvVars);
   const target = targetOf(action, variables);
   if (!("url" in target)) return target;
+  const lease = await resident?.warm.take(
+    { kind: "connection", key: `${target.url.origin} ${proxySettingsOf(env)}`, version: "", isShared: true },
+    attempt,
+    () => new Connections(env, true),
+  );
+  const connections = lease?.value ?? new Connections(env, false);
+  const headers = { "content-type": "application/json", accept: "application/json, text/plain", ...target.headers };
   try {
-    const reply = await post(target, input(), abortSignalOf(signal));
+    const reply = await connections.send(target.url, {
+      method: "POST",
+      headers,
+      body: input(),
+      signal: abortSignalOf(signal),
+    });
     const [status, body] = [reply.statusCode ?? 0, await bodyOf(reply)];
     if (body === undefined) return failed("oversized", `got a reply of more than ${LIMITS.answerBytes / MIB} MiB`);
     if (status < 300 && hook.output === "auto" && WEB_PAGE.test(body))
@@ -32,39 +45,14 @@ export const postPayload: Handler<"http"> = async (action, { hook, env, input, s
   } catch (error) {
     if (/^(Z_|ERR__ERROR_)/.test(codeOf(error) ?? ""))
       return failed("malformed", "got a reply that cannot be decompressed");
-    return failed("service", `got no reply from its server (${codeOf(error) ?? "the request failed"})`);
+    const cause = error instanceof NoReply ? error.message : codeOf(error);
+    return failed("service", `got no reply from its server (${cause ?? "the request failed"})`);
+  } finally {
+    if (!lease) await connections.end();
+    else if (signal.aborted) await lease.discard();
+    else lease.release();
   }
 };
-
-/** Uses node:http or node:https, because `fetch` takes several times as long to load. */
-async function post({ url, headers }: HttpTarget, body: Buffer, signal: AbortSignal): Promise<IncomingMessage> {
-  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
-  const ours = {
-    "content-type": "application/json",
-    accept: "application/json, text/plain",
-    "accept-encoding": "identity",
-    "user-agent": `hookrun/${version()}`,
-  };
-  return new Promise((resolve, reject) => {
-    request(url, { method: "POST", headers: { ...ours, ...headers }, agent: false, signal }, resolve)
-      .on("error", reject)
-      .end(body);
-  });
-}
-
-const DECOMPRESSORS = new Map([
-  ["gzip", "createUnzip"],
-  ["x-gzip", "createUnzip"],
-  ["deflate", "createUnzip"],
-  ["br", "createBrotliDecompress"],
-] as [string, "createUnzip" | "createBrotliDecompress"][]);
-
-/** Some servers compress a reply without being asked to. */
-async function decompressed(reply: IncomingMessage): Promise<Readable> {
-  const create = DECOMPRESSORS.get(reply.headers["content-encoding"]?.toLowerCase() ?? "");
-  // An error reaches the reader of the last stream.
-  return create ? pipeline(reply, (await import("node:zlib"))[create](), () => {}) : reply;
-}
 
 /** Returns undefined if the body is larger than an answer may be. */
 async function bodyOf(reply: IncomingMessage): Promise<string | undefined> {

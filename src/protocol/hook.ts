@@ -1,3 +1,4 @@
+import { fingerprint } from "../base/fingerprint.js";
 import type { JsonObject } from "../base/json.js";
 import type { Answer } from "../generated/answer.js";
 import type { HookConfig, SettingsConfig } from "../generated/config.js";
@@ -23,7 +24,25 @@ export interface Program {
   cwd?: string;
 }
 
-export type McpServer = Endpoint | Program;
+/** A client that an authorization server already knows. Its texts may name variables. */
+export interface OAuthClient {
+  clientId?: string;
+  clientSecret?: string;
+  scopes?: string;
+  issuer?: string;
+  callbackPort?: number;
+}
+
+export interface RemoteServer extends Endpoint {
+  /** It speaks the older SSE transport, so streamable HTTP is not tried. */
+  sse?: true;
+  oauth?: OAuthClient;
+}
+
+export type McpServer = RemoteServer | Program;
+
+/** Stands in HOOKRUN_CHAIN for a warm server, which runs for all the hooks that call it. */
+export const serverKeyOf = (server: McpServer): string => fingerprint(JSON.stringify(server));
 
 /** A JavaScript plugin. */
 export interface Module {
@@ -38,6 +57,8 @@ export interface Registration {
   options: JsonObject;
   /** A fingerprint of the handler's text. Absent where the registration is only presumed. */
   code?: string;
+  /** Its module exports `warm = true`. */
+  warm?: true;
 }
 
 export type GuardName = NonNullable<HookConfig["guard"]>;
@@ -51,8 +72,11 @@ export type Action =
   | ({ kind: "http" } & Endpoint)
   /** `via` is the server of that name. It is absent only until the hook's layer has been resolved. */
   | { kind: "mcp"; server: string; tool: string; arguments: JsonObject; via?: McpServer }
-  /** `index` counts the module's handlers of the hook's event. `failure` is why the module does not load. */
-  | ({ kind: "module"; index: number; failure?: Failure } & Module)
+  /**
+   * `index` counts the module's handlers of the hook's event. `failure` is why the module does not load. With `warm`, a
+   * server keeps it loaded.
+   */
+  | ({ kind: "module"; index: number; failure?: Failure; warm?: true } & Module)
   /**
    * A critical hook with an error in its config: it fails, so that the guard is not lost. With `cannotStart`, the
    * config is sound, and `problem` is what the hook lacks.

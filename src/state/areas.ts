@@ -15,6 +15,7 @@ const AREAS = {
   "plugin-data": {},
   scripts: {},
   installs: {},
+  logins: {},
   edits: {},
   background: {},
   logs: {},

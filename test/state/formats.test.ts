@@ -94,7 +94,7 @@ describe("what version 1 stored", () => {
 test("the fixture has a record of every format", () => {
   // Two areas hold plain files, which have no format, and the first release did not have the others.
   const withFormat = AREA_NAMES.filter(
-    (name) => !["overflow", "plugin-data", "indexes", "scripts", "edits", "resident"].includes(name),
+    (name) => !["overflow", "plugin-data", "indexes", "scripts", "edits", "resident", "logins"].includes(name),
   );
   expect(readdirSync(join(FIXTURE, STATE)).sort()).toEqual(withFormat.sort());
 });

@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../base/json.js";
 import { clientPath, launcherPath } from "../../base/package.js";
-import { quoted } from "../../base/text.js";
+import { shellWord } from "../../base/text.js";
 import type { Adapter, AgentEvent } from "../adapter.js";
 import type { Install } from "./setup.js";
 
@@ -97,5 +97,3 @@ function whenMissing(adapter: Adapter, native: string, { event = native, can }: 
   if (stderr) return `${lines(stderr)} >&2; exit ${exitCode}`;
   return stdout ? (notice ? lines(stdout) : `echo ${shellWord(stdout.trim())}`) : "true";
 }
-
-const shellWord = (word: string): string => (/^[\w./@+-]+$/.test(word) ? word : quoted(word));

@@ -42,6 +42,7 @@ async function compileEntry(name: string, { hooks, ...given }: JsonObject, repor
     enabled = true,
     env,
     config = {},
+    warm,
   } = check.valid(isPluginConfig, keysOfPluginConfig, given);
   const events = new Checker(report, [...check.path, "hooks"]);
   const eventOptions: EventOptions[] = [];
@@ -56,6 +57,7 @@ async function compileEntry(name: string, { hooks, ...given }: JsonObject, repor
     off: isOn(enabled) ? undefined : "its plugin has enabled: false",
     env: asTexts(env),
     config,
+    warm: warm === undefined ? undefined : isOn(warm),
     eventOptions,
   };
 }

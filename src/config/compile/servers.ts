@@ -14,15 +14,23 @@ export function compileServers(section: JsonObject, report: Report): ServerSpec[
   return Object.entries(section).flatMap(([name, value]): ServerSpec[] => {
     const check = new Checker(report, ["mcpServers", name]);
     const valid = check.valid(isServerConfig, keysOfServerConfig, outer.object(name, value));
-    const { command, args = [], env, cwd, url, headers } = valid;
-    for (const key of (url === undefined ? ["headers"] : ["args", "env", "cwd"]).filter((each) => each in valid))
+    const { command, args = [], env, cwd, url, headers, type, oauth } = valid;
+    for (const key of (url === undefined ? ["headers", "oauth"] : ["args", "env", "cwd"]).filter(
+      (each) => each in valid,
+    ))
       check.warn(key, `${key} has no effect without ${url === undefined ? "url" : "command"}. Remove it.`);
     if (check.errors.length === 0 && (command === undefined) === (url === undefined))
       check.error([], `the server "${name}" needs either command or url. Give it one of the two.`);
+    if (oauth?.clientSecret !== undefined && oauth.clientId === undefined)
+      check.error("oauth", "oauth has a clientSecret but no clientId. Add the id of that client.");
     const server =
       url === undefined
         ? { command: command ?? "", args: args.map(String), env: asTexts(env), cwd }
-        : compileEndpoint(url, headers, check);
+        : {
+            ...compileEndpoint(url, headers, check),
+            ...(type === "sse" && { sse: true as const }),
+            ...(oauth && { oauth }),
+          };
     const scripts = "url" in server ? [] : checkedScriptsOf(server, env, check);
     return check.errors.length > 0 ? [] : [{ name, server, scripts }];
   });

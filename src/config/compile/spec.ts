@@ -41,6 +41,8 @@ export interface PluginSpec {
   off?: string;
   env: Record<string, string>;
   config: JsonObject;
+  /** Overrides what the module says. */
+  warm?: boolean;
   eventOptions: EventOptions[];
 }
 

@@ -15,7 +15,7 @@ const KEYS: Record<Kind, string[]> = {
   text: ["id", "command", "condition", "description", "statusMessage"],
   names: [
     ...["matcher", "files", "if", "runs", "reads", "writes", "hosts", "events", "cacheKey"],
-    ...["cwd", "path", "server", "tool", "allowedEnvVars"],
+    ...["cwd", "path", "server", "tool", "allowedEnvVars", "clientId", "clientSecret", "scopes"],
   ],
   data: ["arguments", "config", "answer"],
 };

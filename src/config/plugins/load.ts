@@ -196,6 +196,7 @@ class PluginLoader {
     const off = this.off ?? (origin.settings.enabled ? undefined : "its plugin has enabled: false");
     const { path, install } = this.place;
     const pluginFiles = origin.plugin?.root === path ? [path, ...this.data] : this.data;
+    const warm = (this.entry.warm ?? module?.registered.some((handler) => handler.warm)) || undefined;
     const specs = compiled.specs.map((spec): HookSpec => ({
       ...spec,
       plugin: name,
@@ -203,7 +204,7 @@ class PluginLoader {
       off: off ?? spec.off,
       env: { ...spec.env, ...env },
       ...(spec.action.kind === "module" && {
-        action: { ...spec.action, failure: module?.failure },
+        action: { ...spec.action, failure: module?.failure, warm },
         scripts: module?.scripts,
       }),
       // Its files are not gone by an edit that trust could approve, so the failure says how to get them.

@@ -1,15 +1,10 @@
 import { createHash } from "node:crypto";
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { stampsOf } from "../../base/file-stamps.js";
 import { canonicalJson } from "../../base/json.js";
 import { HEADER_VARIABLE } from "../../base/variables.js";
 import type { Hook } from "../../protocol/hook.js";
 import { digestOf } from "../../state/digests.js";
 import type { Call } from "../call.js";
-
-/** Bounds the work for a plugin whose folder is a whole project. The files nearest its top count. */
-const MAX_PLUGIN_FILES = 2000;
-const NOT_THE_PLUGINS_OWN = ["node_modules", ".git", "__pycache__"];
 
 /** Digests of all that makes a hook's answer, besides its payload. */
 interface HookVersion {
@@ -28,7 +23,7 @@ export async function versionOf(hook: Hook, { store, env }: Call): Promise<HookV
   const values = variablesOf(hook).map((name) => env[name]);
   return {
     settings: digestOfJson([{ ...action, index: undefined, failure: undefined }, cwd, hook.env, values]),
-    files: () => digestOfJson([digests, stampsOf(pluginFiles)]),
+    files: () => digestOfJson([digests, [...stampsOf(pluginFiles)]]),
   };
 }
 
@@ -44,22 +39,4 @@ function variablesOf({ action }: Hook): string[] {
   return [...JSON.stringify(target ?? "").matchAll(HEADER_VARIABLE)].map(
     ({ groups }) => groups?.name ?? groups?.bare ?? "",
   );
-}
-
-function stampsOf(starts: readonly string[]): unknown[] {
-  const paths = [...starts];
-  const stamps = [];
-  for (const path of paths) {
-    try {
-      const stats = statSync(path);
-      if (!stats.isDirectory()) stamps.push([path, stats.size, stats.mtimeMs, stats.ctimeMs]);
-      else if (paths.length < MAX_PLUGIN_FILES) {
-        const names = readdirSync(path).filter((name) => !NOT_THE_PLUGINS_OWN.includes(name));
-        paths.push(...names.slice(0, MAX_PLUGIN_FILES - paths.length).map((name) => join(path, name)));
-      }
-    } catch {
-      stamps.push([path]);
-    }
-  }
-  return stamps;
 }

@@ -1,58 +1,56 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../base/errors.js";
 import { sameJson, type JsonObject } from "../../base/json.js";
-import { version } from "../../base/package.js";
-import { abortSignalOf } from "../../base/signal.js";
 import { fillTemplate } from "../../base/template.js";
 import { isRefusal } from "../../protocol/answer.js";
 import { isCritical, type Hook } from "../../protocol/hook.js";
-import { LIMITS } from "../../protocol/limits.js";
 import { failed, type AttemptResult } from "../../protocol/outcome.js";
 import { readReply } from "../../protocol/read-reply.js";
 import { Variables } from "../endpoint.js";
 import type { Handler } from "../handler.js";
+import { Session } from "./session.js";
 
-/** Connects to a server, calls one tool, and disconnects. */
-export const callTool: Handler<"mcp"> = async ({ via, tool, arguments: template }, attempt) => {
-  const { hook, payload, env } = attempt;
-  const signal = abortSignalOf(attempt.signal);
+/** The part of a hook's time that is kept for ending its server, so that an answer does not turn into a timeout. */
+const ENDING_MS = 250;
+
+/** Calls one tool. A one-shot call connects for that and disconnects; a server keeps the session. */
+export const callTool: Handler<"mcp"> = async ({ server: name, via, tool, arguments: template }, attempt) => {
+  const { hook, payload, signal, resident } = attempt;
   if (!via) return failed("invalid-hook", "names no server");
+  const warm = resident && (await import("./warm.js")).warmSessionFor(name, via, attempt);
+  const env = warm?.env ?? attempt.env;
   const variables = new Variables(env);
-  const connection =
+  const server =
     "url" in via
-      ? (await import("./http.js")).connect(via, variables, attempt)
-      : await (await import("./stdio.js")).connect(via, variables, attempt);
-  if (!("transport" in connection)) return connection;
-  try {
-    // A server that was just launched starts up while the SDK loads.
-    const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
-    const client = new Client({ name: "hookrun", version: version() });
-    const options = { signal, timeout: LIMITS.durationMs };
-    signal.throwIfAborted();
-    // Parts of the handshake take no signal.
-    const aborted = new Promise<never>((_, reject) =>
-      signal.addEventListener("abort", () => reject(new Error("aborted"))),
-    );
-    const call = async () => {
-      await client.connect(connection.transport, options);
-      return client.callTool(
+      ? (await import("./http.js")).reach(name, via, variables, { hook, env })
+      : (await import("./stdio.js")).reach(via, variables, { hook, env, resident });
+  if (!("open" in server)) return server;
+  for (;;) {
+    const lease = warm && (await resident.warm.take(warm.wanted, attempt, () => new Session(server)));
+    const session = lease?.value ?? new Session(server);
+    try {
+      const result = await session.call(
         { name: tool, arguments: fillTemplate(template, payload) as JsonObject },
-        undefined,
-        options,
+        signal,
       );
-    };
-    const result = (await Promise.race([call(), aborted])) as CallToolResult;
-    const read = readResult(result, hook);
-    return result.isError && !isRefusal(read.answer)
-      ? failed("service", `got an error from the tool ${tool}`, variables.quote(textsOf(result).join("\n")))
-      : read;
-  } catch (error) {
-    return (
-      connection.explain(error) ??
-      failed("service", "got an error from its MCP server", variables.quote(messageOf(error)))
-    );
-  } finally {
-    await connection.end();
+      const read = readResult(result, hook);
+      return result.isError && !isRefusal(read.answer)
+        ? failed("service", `got an error from the tool ${tool}`, variables.quote(textsOf(result).join("\n")))
+        : read;
+    } catch (error) {
+      // A kept session may have gone stale. Each pass uses one up, so this ends with a new session at the latest.
+      // One that is open but of no more use has been given up by another call.
+      const { connection } = session;
+      if (!session.isUsable && (lease?.wasKept || connection?.isOpen) && connection?.wasNotActedOn(error)) continue;
+      return (
+        connection?.explain(error) ??
+        failed("service", "got an error from its MCP server", variables.quote(messageOf(error)))
+      );
+    } finally {
+      if (!lease) await session.end(attempt.timeLeftMs() - ENDING_MS);
+      else if (signal.aborted) await lease.discard();
+      else lease.release();
+    }
   }
 };
 

@@ -1,18 +1,16 @@
 import { spawn } from "node:child_process";
-import { stripVTControlCharacters } from "node:util";
 import type { Env } from "../../base/env.js";
-import { codeOf } from "../../base/errors.js";
 import { isObject, tryParse } from "../../base/json.js";
 import { packagePath } from "../../base/package.js";
 import type { Signal } from "../../base/signal.js";
 import type { Failure } from "../../protocol/failure.js";
 import type { Module, Registration } from "../../protocol/hook.js";
-import { LIMITS, MIB } from "../../protocol/limits.js";
 import { readReply } from "../../protocol/read-reply.js";
-import type { Handler, Resident } from "../handler.js";
+import type { Handler, Resident, Spawn } from "../handler.js";
 import type { Launch } from "../process/start.js";
 import { runProcess } from "../process/supervise.js";
-import type { HostJob, HostReply } from "./host.js";
+import { withoutReply, type HostResult } from "./host-result.js";
+import type { HostJob, HostReply } from "./loaded-plugin.js";
 
 interface HostOptions {
   cwd: string;
@@ -25,13 +23,14 @@ interface HostOptions {
  * Runs one handler of a JavaScript plugin. It gets a process of its own, because nothing else can stop code that is
  * stuck in a loop or a synchronous call.
  */
-export const runModule: Handler<"module"> = async (
-  { plugin, file, config, index, failure },
-  { hook, env, input, signal },
-) => {
+export const runModule: Handler<"module"> = async ({ plugin, file, config, index, failure, warm }, attempt) => {
+  const { hook, env, input, signal, resident } = attempt;
   if (failure) return { failure: { ...failure, detail: undefined } };
   const job = { plugin, file, config, handler: { event: hook.event, index } };
-  const { reply, stderr } = await runHost(job, input(), { cwd: hook.cwd, env, signal });
+  const { reply, stderr } =
+    warm && resident
+      ? await (await import("./warm.js")).runWarm(job, attempt, resident)
+      : await runHost(job, input(), { cwd: hook.cwd, env, signal, resident });
   if ("failure" in reply) return { failure: reply.failure, stderr };
   const { value } = reply;
   return { stderr, ...readReply(hook, typeof value === "string" ? { texts: [value], isLookup: true } : { value }) };
@@ -46,35 +45,24 @@ export async function listHandlers(
   return "failure" in reply ? reply : { registered: reply.value as Registration[] };
 }
 
-async function runHost(
-  job: HostJob,
-  payload: Buffer,
-  options: HostOptions,
-): Promise<{ reply: HostReply; stderr: string }> {
-  const { stdout, stderr, exit, error, overflowed } = await runProcess(launchHost, {
+async function runHost(job: HostJob, payload: Buffer, options: HostOptions): Promise<HostResult> {
+  const ended = await runProcess(launcherOf(options.resident?.spawn ?? spawn), {
     ...options,
     program: process.execPath,
     args: [packagePath("dist", "module-host.cjs")],
     input: Buffer.concat([Buffer.from(`${JSON.stringify(job)}\n`), payload]),
     keepStdout: true,
   });
-  const reply = tryParse(stdout);
-  if (isObject(reply)) return { reply: reply as HostReply, stderr };
-  const failure: Failure = overflowed
-    ? { code: "oversized", cause: `answered with more than ${LIMITS.answerBytes / MIB} MiB` }
-    : error
-      ? { code: "launch", cause: `could not start: ${codeOf(error)}` }
-      : {
-          code: "crash",
-          cause: `${typeof exit === "string" ? `was killed by ${exit}` : `exited with code ${exit}`} before it ${job.handler ? "answered" : "had loaded"}`,
-          detail: stripVTControlCharacters(stderr).trim().slice(-500) || undefined,
-        };
-  return { reply: { failure }, stderr };
+  const reply = tryParse(ended.stdout);
+  if (isObject(reply)) return { reply: reply as HostReply, stderr: ended.stderr };
+  return withoutReply(ended, job.handler ? "answered" : "had loaded");
 }
 
 /** The reply comes on a descriptor of its own, where nothing that the module prints can get into it. */
-const launchHost: Launch = (program, args, options) => {
-  const [stdin, reply, stderr] = options.stdio;
-  const child = spawn(program, args, { ...options, stdio: [stdin, "ignore", stderr, reply], windowsHide: true });
-  return Object.assign(child, { stdout: child.stdio[3] });
-};
+const launcherOf =
+  (start: Spawn): Launch =>
+  (program, args, options) => {
+    const [stdin, reply, stderr] = options.stdio;
+    const child = start(program, args, { ...options, stdio: [stdin, "ignore", stderr, reply], windowsHide: true });
+    return Object.assign(child, { stdout: child.stdio[3] });
+  };
