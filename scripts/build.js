@@ -95,6 +95,7 @@ async function buildCommandLine() {
             name: "command",
             test: /src[\\/](handlers[\\/](command|process[\\/](supervise|start|outlet|pipes|group))|base[\\/]tail)\.ts$/,
           },
+          { name: "endpoint", test: /src[\\/]handlers[\\/](endpoint|network[\\/](connections|no-reply))\.ts$/ },
           {
             name: "output",
             test: /src[\\/]\w+[\\/](output|read-reply|buried-answers|json-values|read-answer|validate-answer)\.ts$/,
