@@ -1,3 +1,4 @@
+import { memoize } from "../base/memoize.js";
 import { CommandPattern, fitsWildcard, isExcused, sortedArguments } from "../shell/pattern.js";
 import type { Command } from "../shell/reading.js";
 import { shown } from "../shell/word.js";
@@ -39,15 +40,20 @@ export function firstBrokenRule(
   return undefined;
 }
 
+/** The first two words of a rule's pattern. */
+const startOf = memoize((source) => {
+  const [programs = "", second = "*"] = source.split(" ", 2);
+  const subcommands = second.includes("*") || second.startsWith("-") ? undefined : second.split("|");
+  return { programs, isWildcard: programs.includes("*"), subcommands };
+});
+
 /** Most calls are near no pattern, so one is compiled only if a command has its program and its subcommand. */
 function commandsMatching(source: string, byProgram: ReadonlyMap<string, Command[]>): Command[] {
-  const [programs = "", second = "*"] = source.split(" ", 2);
-  const isWildcard = programs.includes("*");
+  const { programs, isWildcard, subcommands } = startOf(source);
   const candidates: Command[] = [];
   byProgram.forEach((commands, program) => {
     if (!isWildcard && !programs.includes(program)) return;
     if (!programs.split("|").some((name) => fitsWildcard(name, program))) return;
-    const subcommands = second.includes("*") || second.startsWith("-") ? undefined : second.split("|");
     for (const command of commands)
       if (!subcommands || command.args.some((arg) => subcommands.includes(arg))) candidates.push(command);
   });

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
+import { dirname } from "node:path";
 import { monotonicMs } from "../base/duration.js";
 import type { Env } from "../base/env.js";
 import { codeOf, messageOf } from "../base/errors.js";
@@ -28,7 +29,9 @@ export async function serveSocket(store: Store, env: Env, signal: Signal): Promi
   const file = addressFileOf(store, sandbox);
   const me = findProcess(process.pid);
   const previous = readAddress(file);
-  if (!me || (previous && isRunning(previous) && (await order(previous, "status")))) return;
+  // The call that started this server has made the folder, so without it the state has been removed since.
+  if (!me || !existsSync(dirname(file))) return;
+  if ((previous && isRunning(previous) && (await order(previous, "status")))) return;
   if (previous) killProcess(previous);
 
   const listener = createServer({ noDelay: true }, (socket) => serveConnection(socket, server));

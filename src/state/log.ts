@@ -71,16 +71,18 @@ export interface LogEntry<L extends Line = Line> {
   threshold: Settings["logLevel"];
 }
 
+/** pino calls `write` before it returns, so all the calls of a server can share one logger. */
+const written: string[] = [];
+const write = (record: object) => {
+  const { level, time, ...line } = record as Stored;
+  written.push(`${JSON.stringify({ level, time, ...line })}\n`);
+};
+const logger = pino({ browser: { write } });
+
 export function writeLog(store: Store, entries: readonly LogEntry[]): void {
-  let lines = "";
-  const write = (record: object) => {
-    const { level, time, ...line } = record as Stored;
-    lines += `${JSON.stringify({ level, time, ...line })}\n`;
-  };
-  const logger = pino({ browser: { write } });
   for (const { line, level, threshold } of entries) {
     if (logger.level !== threshold) logger.level = threshold;
     logger[level]({ v: 1, ...line });
   }
-  if (lines !== "") append(store, LOG, lines);
+  if (written.length > 0) append(store, LOG, written.splice(0).join(""));
 }
