@@ -95,6 +95,8 @@ async function buildCommandLine() {
             name: "command",
             test: /src[\\/](handlers[\\/](command|process[\\/](supervise|start|outlet|pipes|group))|base[\\/]tail)\.ts$/,
           },
+          { name: "mcp-stdio", test: /src[\\/](handlers[\\/]mcp[\\/](stdio|requests)|base[\\/]line-reader)\.ts$/ },
+          { name: "cache", test: /src[\\/](engine[\\/]run[\\/](cache|hook-version)|base[\\/]file-stamps)\.ts$/ },
           { name: "endpoint", test: /src[\\/]handlers[\\/](endpoint|network[\\/](connections|no-reply))\.ts$/ },
           {
             name: "output",

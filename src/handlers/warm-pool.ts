@@ -76,7 +76,7 @@ export class WarmPool {
       if (free) return this.lend(free, true);
       const paced = current.length > 0 ? Math.max(askedAt, ...current.map(({ madeAt }) => madeAt)) + PACE_MS : 0;
       // A process that is being replaced may hold a port or a lock that its successor needs.
-      const isReplacing = wanted.kind === "process" && current.length === 0 && same.some(({ ended }) => ended);
+      const isReplacing = wanted.kind === "process" && current.length === 0 && same.some(({ users }) => users === 0);
       const waitMs = (isReplacing ? latest : Math.min(latest, paced)) - monotonicMs();
       if (waitMs <= 0) return this.lend(this.add(wanted, make()), false);
       await this.nextChange(waitMs, signal);

@@ -5,7 +5,7 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createServer } from "../../fixtures/servers/mcp.mjs";
 import { serve } from "../support/loopback.js";
-import { bash, codes, isAlive, NODE, ROOT, sandbox, texts, until } from "../support/sandbox.js";
+import { bash, codes, isAlive, NODE, ROOT, sandbox, texts, THROUGH_SERVER, until } from "../support/sandbox.js";
 
 const MEMORY = join(ROOT, "node_modules/@modelcontextprotocol/server-memory/dist/index.js");
 const FIXTURE = join(ROOT, "fixtures/servers/mcp.mjs");
@@ -17,6 +17,14 @@ function call(box, server, tool, input, hook = {}, options = {}) {
   const mcp = { server: "s", tool, arguments: input };
   box.global({ mcpServers: { s: server }, hooks: { PreToolUse: { mcp, timeout: 40, ...hook } } });
   return box.fire("PreToolUse", { ...bash("billing"), step: 3 }, options);
+}
+
+/** A resident server keeps its MCP servers until it stops. */
+async function endWarm(box) {
+  if (!THROUGH_SERVER) return;
+  const servers = box.servers();
+  await box.run(["serve", "stop"]);
+  await until(() => !servers.some(isAlive));
 }
 
 describe("over stdio", () => {
@@ -43,6 +51,7 @@ describe("over stdio", () => {
     };
     const response = await call(box, fixture, "echo", input);
     expect(JSON.parse(texts(response)[0])).toEqual({ a: 3, b: [{ command: "billing" }], c: "run billing" });
+    await endWarm(box);
     await allEnded(box);
   });
 
@@ -74,6 +83,7 @@ describe("over stdio", () => {
   test("a server can save its work after its stdin closes", async () => {
     const box = sandbox();
     expect(texts(await call(box, handWritten("saves"), "any", {}))).toEqual(["done"]);
+    await endWarm(box);
     expect(box.exists("saved")).toBe(true);
   });
 
@@ -119,6 +129,7 @@ describe("over streamable HTTP", () => {
     const server = { type: "http", url, headers: { Authorization: "Bearer ${TOKEN}" } };
     const response = await call(box, server, "search_nodes", { query: "billing" }, {}, { env: { TOKEN: "t" } });
     expect(texts(response)[0]).toContain("Runs at night");
+    await endWarm(box);
     expect([...seen]).toEqual(expect.arrayContaining(["POST Bearer t", "DELETE Bearer t"]));
   });
 
