@@ -1,5 +1,6 @@
 import { monotonicMs } from "../base/duration.js";
 import { AbortTrigger } from "../base/signal.js";
+import { restockPipes } from "../handlers/process/pipes.js";
 import { WarmPool } from "../handlers/warm-pool.js";
 import { MIB } from "../protocol/limits.js";
 import type { Reply } from "../protocol/reply.js";
@@ -24,6 +25,8 @@ interface CallOptions {
   onFirstHook?: () => void;
 }
 
+/** By then the last caller has got its reply and exited. */
+const QUIET_MS = 5;
 const LARGE_INPUT_BYTES = 4 * MIB;
 
 /** Runs the calls of a server, whichever way they have arrived. */
@@ -32,6 +35,7 @@ export class Dispatcher {
   private readonly warm = new WarmPool();
   private readonly reaper = new Reaper();
   private readonly running = new Set<Promise<unknown>>();
+  private readonly afterCalls = setTimeout(restockPipes, QUIET_MS).unref();
   private calls = 0;
   private lastBusyAt = monotonicMs();
 
@@ -89,6 +93,7 @@ export class Dispatcher {
     return result.finally(() => {
       this.running.delete(result);
       this.lastBusyAt = monotonicMs();
+      this.afterCalls.refresh();
     });
   }
 }

@@ -10,6 +10,7 @@ export type Pipes = [stdin: number, stdout: number, stderr: number];
 
 /** Hooks that run one after another take these, so that they do not need a shell each. */
 const SPARE_SETS = 3;
+const SERVER_SETS = 16;
 const SHELL_TIMEOUT_MS = 2000;
 
 /**
@@ -39,14 +40,26 @@ more "$1"`;
 /** Each pipe is handed out once and never comes back, so calls that share this stock share nothing else. */
 const stock: number[] = [];
 const waiting: ((pipes: Pipes | undefined) => void)[] = [];
+let isInUse = false;
 
 /** Returns undefined where Node's own pipes have to do: on other systems, and without /proc or /bin/sh. */
 export function takePipes(): Promise<Pipes | undefined> {
   if (process.platform !== "linux") return Promise.resolve(undefined);
+  isInUse = true;
   return new Promise((give) => {
     // Hooks that start together have all asked by the next tick.
     if (waiting.push(give) === 1) process.nextTick(() => void serveWaiting());
   });
+}
+
+/** A server calls this between calls, so that no hook waits for the shell. It does nothing until a hook has needed one. */
+export function restockPipes(): void {
+  if (!isInUse || stock.length >= 3 * SERVER_SETS) return;
+  isInUse = false;
+  makePipes(3 * 2 * SERVER_SETS).then(
+    (pipes) => stock.push(...pipes),
+    () => {},
+  );
 }
 
 async function serveWaiting(): Promise<void> {
