@@ -28,10 +28,12 @@ export function firstBrokenRule(
   }
   for (const rule of rules) {
     const { id, runs = [], file, call } = rule;
-    const command = runs
-      .flatMap((source) => commandsMatching(source, byProgram))
-      .find((each) => isBreach(each, rule, scene) && !isExcused(each, excuses));
-    if (command) return { id, reason: reasonFor(rule, command.program, command.script) };
+    for (const source of runs) {
+      const command = commandsMatching(source, byProgram).find(
+        (each) => isBreach(each, rule, scene) && !isExcused(each, excuses),
+      );
+      if (command) return { id, reason: reasonFor(rule, command.program, command.script) };
+    }
     const access =
       file && scene.reading.accesses.find((each) => file(each, scene) && !(each.by && isExcused(each.by, excuses)));
     if (access) return { id, reason: reasonFor(rule, access.path, access.by?.script) };
@@ -51,14 +53,15 @@ const startOf = memoize((source) => {
 function commandsMatching(source: string, byProgram: ReadonlyMap<string, Command[]>): Command[] {
   const { programs, isWildcard, subcommands } = startOf(source);
   const candidates: Command[] = [];
-  byProgram.forEach((commands, program) => {
-    if (!isWildcard && !programs.includes(program)) return;
-    if (!programs.split("|").some((name) => fitsWildcard(name, program))) return;
-    for (const command of commands)
+  for (const program of byProgram.keys()) {
+    if (!isWildcard && !programs.includes(program)) continue;
+    if (!programs.split("|").some((name) => fitsWildcard(name, program))) continue;
+    for (const command of byProgram.get(program) ?? [])
       if (!subcommands || command.args.some((arg) => subcommands.includes(arg))) candidates.push(command);
-  });
-  const pattern = candidates.length > 0 ? new CommandPattern(source) : undefined;
-  return candidates.filter((command) => pattern?.matches(command, "rule"));
+  }
+  if (candidates.length === 0) return candidates;
+  const pattern = new CommandPattern(source);
+  return candidates.filter((command) => pattern.matches(command, "rule"));
 }
 
 function isBreach(command: Command, { when }: Rule, scene: Scene): boolean {

@@ -31,7 +31,7 @@ export async function serveSocket(store: Store, env: Env, signal: Signal): Promi
   const previous = readAddress(file);
   // The call that started this server has made the folder, so without it the state has been removed since.
   if (!me || !existsSync(dirname(file))) return;
-  if ((previous && isRunning(previous) && (await order(previous, "status")))) return;
+  if (previous && isRunning(previous) && (await order(previous, "status"))) return;
   if (previous) killProcess(previous);
 
   const listener = createServer({ noDelay: true }, (socket) => serveConnection(socket, server));

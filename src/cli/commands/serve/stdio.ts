@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { HookrunError } from "../../../protocol/errors.js";
 import { serveStdio } from "../../../resident/stdio-server.js";
 import { fromThisProcess } from "../../this-process.js";
@@ -16,6 +17,8 @@ export async function serve({
     const fix = "The server for `hookrun install --resident` starts by itself.";
     throw new HookrunError("usage", `Give --stdio, status or stop. ${fix}`);
   }
+  // V8 would let the young generation of a busy process grow to 48 MB.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const { signal, ...origin } = fromThisProcess();
   const flags = [...(config ? ["--config", resolve(config)] : []), ...(trust ? ["--trust"] : [])];
   // If the host has gone, the hooks are to be ended before this process exits.
