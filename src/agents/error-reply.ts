@@ -1,4 +1,5 @@
 import type { Env } from "../base/env.js";
+import { eventIn } from "../protocol/events.js";
 import { errorLine, type Reply } from "../protocol/reply.js";
 import type { ErrorReport } from "../protocol/response.js";
 import { findAgentEvent } from "./events.js";
@@ -19,8 +20,7 @@ export function intendedAgentOf(
       ? flagValues.map(([, value = ""]) => findAgent(value)).find(Boolean)
       : // Exit 1 shows stderr in the other agents, but makes Copilot refuse every tool.
         (findAgent(agentFlag) ?? meantAgent(agentFlag) ?? (env.COPILOT_CLI ? "copilot" : undefined));
-  const event = argv.find((word, at) => !word.startsWith("-") && !argv[at - 1]?.startsWith("-")) ?? "";
-  return agent && { agent, event };
+  return agent && { agent, event: eventIn(argv) };
 }
 
 /** A reply on which the agent carries on, and shows the error to its user. */

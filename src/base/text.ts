@@ -26,3 +26,6 @@ export const splitExceptions = (list: readonly string[]): { wanted: string[]; ex
   wanted: list.filter((entry) => !entry.startsWith("!")),
   excepted: list.filter((entry) => entry.startsWith("!")).map((entry) => entry.slice(1)),
 });
+
+/** Masks the password in an address, which need not parse before its variables are filled in. */
+export const withoutPassword = (url: string): string => url.replace(/^(\w+:\/\/[^/\\?#:]*):[^/\\?#]*@/, "$1:***@");

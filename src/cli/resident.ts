@@ -25,17 +25,19 @@ async function work(): Promise<void> {
     import("../resident/worker.js"),
   ]);
   if (!parentPort) return;
-  worker.work(parentPort, ({ input, ...job }, signal, delegate) =>
-    runFire({
+  worker.work(parentPort, ({ input, ...job }, signal, delegate) => {
+    const unread = [Buffer.from(input.buffer, input.byteOffset, input.length)];
+    let stdin: NodeJS.ReadableStream | undefined;
+    return runFire({
       ...job,
       signal,
       delegate,
-      takeArrivedInput: () => Buffer.from(input.buffer, input.byteOffset, input.length),
+      takeArrivedInput: () => unread.shift(),
       get stdin() {
-        return Readable.from([]);
+        return (stdin ??= Readable.from(unread));
       },
-    }),
-  );
+    });
+  });
 }
 
 /** Runs a call that the client could not have served, and starts a server for the next one. */
@@ -50,7 +52,8 @@ async function fallBack(report: string, argv: string[]): Promise<void> {
   } catch {
     // The server only saves time, so the call goes on without one.
   }
-  const message = `The resident server${server ? ` (process ${server})` : ""} failed in the middle of this call, which was run again. Some hooks may have run twice.`;
+  // A session is told the same words only once, so the call is named too.
+  const message = `The resident server (process ${server}) failed in the middle of this call (process ${process.pid}), which was run again. Some hooks may have run twice.`;
   const warnings: Warning[] = hadStarted ? [{ code: "degraded", message }] : [];
   return fireInThisProcess(argv, { startedAt, warnings, isCancelled: why === "cancelled" });
 }

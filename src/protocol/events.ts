@@ -234,3 +234,7 @@ export const spellings = ({ name, claudeName }: EventSpec): string => (claudeNam
 /** Whether an answer on this event may be reused for another call. */
 export const isCacheable = (event: EventSpec): boolean =>
   !event.isStop && (event.matches !== "tool_name" || event.custom === true);
+
+/** The word of a faulty command line that is most likely its event: the first that is no flag, and follows none. */
+export const eventIn = (argv: readonly string[]): string =>
+  argv.find((word, at) => !word.startsWith("-") && !argv[at - 1]?.startsWith("-")) ?? "";

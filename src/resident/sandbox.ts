@@ -1,4 +1,5 @@
 import { readFileSync, readlinkSync, statSync } from "node:fs";
+import { getPriority } from "node:os";
 import type { Env } from "../base/env.js";
 
 const NAMESPACES = ["mnt", "net", "pid", "user", "ipc", "uts"];
@@ -20,7 +21,7 @@ export function sandboxOf(pid: number, env: Env, status = statusOf(pid)): string
   const { dev, ino } = statSync(`${folder}/root`);
   return JSON.stringify([
     NAMESPACES.map((name) => readlinkSync(`${folder}/ns/${name}`)),
-    [dev, ino],
+    [dev, ino, getPriority(pid)],
     status.match(PRIVILEGES),
     // Node raises its own limit on open files.
     readFileSync(`${folder}/limits`, "latin1").replace(/^Max open files +\S+ +/m, ""),

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { fingerprint } from "../../src/base/fingerprint.js";
 import { defaultId } from "../../src/config/compile/action.js";
 import { DISABLED } from "../../src/state/disabled.js";
-import { SESSIONS } from "../../src/state/session.js";
+import { SESSIONS } from "../../src/state/session-record.js";
 import { Store } from "../../src/state/store.js";
 import { sandbox, texts } from "../support/sandbox.js";
 import { prompt } from "../support/session.js";

@@ -173,6 +173,18 @@ describe("a client that is killed", () => {
   });
 });
 
+test("a client that was suspended takes its reply, and leaves the server alone", async () => {
+  const { box, start } = resident({ PreToolUse: "touch began; sleep 2.5; echo >>ended; exit 2" });
+  const server = await box.serve();
+  const { child, ended } = start();
+  await until(() => box.exists("began"));
+  child.kill("SIGSTOP");
+  await until(() => box.exists("ended"));
+  child.kill("SIGCONT");
+  expect(await ended).toMatchObject({ decision: "deny", warnings: [] });
+  expect([box.read("ended"), box.servers()]).toEqual(["\n", [server]]);
+});
+
 describe("a server that fails", () => {
   test.each(["SIGKILL", "SIGSTOP", "SIGTERM"])(
     "by %s in mid-call loses no denial, and leaves no hook",

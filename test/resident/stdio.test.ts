@@ -106,3 +106,24 @@ test.each(["SIGTERM", "SIGKILL"])("no hook outlives a server that gets %s", asyn
   server.child.kill(signal);
   expect(await until(() => !isAlive(hook) && !isAlive(server.child.pid))).toBe(true);
 });
+
+test.each([0, -1, "soon"])("a deadline of %j is refused, so a critical hook denies", async (deadline) => {
+  const { box, server } = served(DENY);
+  const refused = { decision: "deny", error: { code: "usage" } };
+  expect((await server.ask({ ...push, deadline })).response).toMatchObject(refused);
+  expect(await box.fire(push.event, push.payload, { args: ["--deadline", `${deadline}`] })).toMatchObject(refused);
+});
+
+test("what a warm module does to its process does not reach its next call", async () => {
+  const box = sandbox();
+  const handler = `() => { const seen = [process.pid, process.env.LEFT, process.umask(0)].join(); process.env.LEFT = "1"; return seen; }`;
+  const path = box.write(
+    "leaky.mjs",
+    `export const warm = true;\nexport default (api) => api.on("session-start", ${handler});`,
+  );
+  box.global({ plugins: { entries: { leaky: { path } } } });
+  const server = stdioServer(box);
+  const seen = async () => texts((await server.ask({ event: "session-start" })).response);
+  const first = await seen();
+  expect([first.length, await seen()]).toEqual([1, first]);
+});

@@ -1,4 +1,5 @@
 import { listOf, objectOf, stringOf, withoutNullish, type JsonObject } from "../../base/json.js";
+import { withoutPassword } from "../../base/text.js";
 import type { JsonPath, JsonText } from "../../config/edit/json-text.js";
 import { namesIn } from "../../config/patterns.js";
 import { eventNamed } from "../../protocol/events.js";
@@ -20,7 +21,10 @@ export function hooksIn(json: JsonText, adapter: Adapter, dialect: Dialect): Fou
         if (!Array.isArray(group.hooks))
           return [{ native, what: JSON.stringify(group), path, why: `it has no "hooks" list, so it never ran` }];
         return group.hooks.map(objectOf).flatMap((handler, index) => {
-          const what = stringOf(handler.command ?? handler.url ?? handler.prompt) ?? JSON.stringify(handler);
+          const what =
+            stringOf(
+              handler.command ?? (typeof handler.url === "string" ? withoutPassword(handler.url) : handler.prompt),
+            ) ?? JSON.stringify(handler);
           if (/hookrun\S* fire /.test([what, ...listOf(handler.args)].join(" "))) return [];
           const converted = convert({ native, group, handler }, adapter, dialect);
           return { native, what, path: [...path, "hooks", index], ...converted };

@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { parseDuration } from "../../base/parse-duration.js";
 import { HookrunError } from "../../protocol/errors.js";
 import { examples } from "../help.js";
+import { eventIn } from "../../protocol/events.js";
 import type { CommandLine } from "./options.js";
 
 export function fireCommand(): Command {
@@ -54,7 +55,8 @@ export function readAnyLine(argv: readonly string[], columns = 80): CommandLine 
       getOutHelpWidth: () => columns,
       getOutHasColors: () => false,
     });
-  const lineSoFar = (): CommandLine => ({ event: command.args[0] ?? "", options: command.opts() });
+  // After a bad value commander gives no arguments, and the event decides whether a critical hook denies.
+  const lineSoFar = (): CommandLine => ({ event: command.args[0] ?? eventIn(argv), options: command.opts() });
   try {
     command.parse(argv, { from: "user" });
     return lineSoFar();

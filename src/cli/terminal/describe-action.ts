@@ -1,3 +1,4 @@
+import { withoutPassword } from "../../base/text.js";
 import type { Action } from "../../protocol/hook.js";
 
 /** What a hook does, on one line. */
@@ -24,9 +25,6 @@ export function describeAction(action: Action): string {
       return `invalid: ${action.problem}`;
   }
 }
-
-/** It works on the text as written, which need not parse before its variables are filled in. */
-const withoutPassword = (url: string): string => url.replace(/^(\w+:\/\/[^/\\?#:]*):[^/\\?#]*@/, "$1:***@");
 
 const commandLine = ({ command, args = [] }: { command: string; args?: string[] }): string =>
   [command, ...args.map((arg) => JSON.stringify(arg))].join(" ");

@@ -30,7 +30,7 @@ const writeStderr = process.stderr.write.bind(process.stderr) as (...args: unkno
 /** The call that has started the code which is running. */
 const origin = new AsyncLocalStorage<Call>();
 const isLeftOver = () => ![undefined, current].includes(origin.getStore());
-let loaded: { handlers: Handlers; folder: string } | undefined;
+let loaded: { handlers: Handlers; folder: string; env: Env; umask: number } | undefined;
 let current: Call | undefined;
 let isLast = false;
 
@@ -64,10 +64,20 @@ new Socket({ fd: CALLS_FD, readable: true, writable: false }).on("data", readLin
 async function run(call: Call, payload: string): Promise<HostReply> {
   const { job, controller } = call;
   // The module is loaded without the call's variables, so that it cannot keep them for later calls.
-  loaded ??= { handlers: await loadPlugin(job), folder: process.cwd() };
+  loaded ??= { handlers: await loadPlugin(job), folder: process.cwd(), env: { ...process.env }, umask: currentUmask() };
   if (process.cwd() !== loaded.folder) process.chdir(loaded.folder);
-  Object.assign(process.env, job.variables);
+  process.umask(loaded.umask);
+  const env = { ...loaded.env, ...job.variables };
+  for (const name of Object.keys(process.env)) if (!(name in env)) delete process.env[name];
+  for (const [name, value] of Object.entries(env)) if (process.env[name] !== value) process.env[name] = value;
   return origin.run(call, runHandler, loaded.handlers, job.handler, payload, controller.signal);
+}
+
+/** A mask can be read only by setting another. */
+function currentUmask(): number {
+  const mask = process.umask(0o077);
+  process.umask(mask);
+  return mask;
 }
 
 function finish(call: Call, reply: HostReply): void {

@@ -72,8 +72,10 @@ test.each(["  stop:\n    - { command: a, args: [3.10], hosts: [!codex] }\n    - 
     const box = sandbox();
     const file = box.write("config.yaml", `hooks:\n${hooks}---\n`);
     const before = [(await parseConfig(file, box.read(file))).data.hooks?.stop ?? []].flat();
-    box.write(file, await withHooks(file, { stop: [{ command: "new" }] }));
-    const text = await withHooksReplaced(file, (hook) => (hook.command ? { ...hook, once: true } : undefined));
+    box.write(file, await withHooks(file, box.read(file), { stop: [{ command: "new" }] }));
+    const text = await withHooksReplaced(file, box.read(file), (hook) =>
+      hook.command ? { ...hook, once: true } : undefined,
+    );
     const expected = [...before, { command: "new" }].map((hook) => (hook.command ? { ...hook, once: true } : hook));
     expect(await hookIn(file, text)).toEqual(expected);
   },

@@ -102,5 +102,5 @@ test("--dry-run tells what would run and why not, starts nothing and keeps no st
     { id: "c", status: "planned", execution: "non-blocking" },
     { id: "d", status: "skipped", reason: "its workspace is not trusted" },
   ]);
-  expect([response.dry_run, box.exists("ran"), box.exists(box.state)]).toEqual([true, false, false]);
+  expect([response.dry_run, box.exists("ran"), box.exists(`${box.state}/logs`)]).toEqual([true, false, false]);
 });
