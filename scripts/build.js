@@ -85,7 +85,7 @@ async function buildCommandLine() {
         groups: [
           { name: "main", tags: ["$initial"] },
           { name: "agent", test: /src[\\/](agents[\\/](common[\\/])?[\w-]+|shell[\\/]patch)\.ts$/ },
-          { name: "links", test: /src[\\/]paths[\\/](links|names|git-branch)\.ts$/ },
+          { name: "links", test: /src[\\/](paths[\\/](links|names|git-branch)|base[\\/]memoize)\.ts$/ },
           {
             name: "reader",
             test: /src[\\/](shell[\\/]|engine[\\/]filters[\\/](reading|match-command)\.ts$)|node_modules[\\/](unbash|brace-expansion|balanced-match)[\\/]/,

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { codeOf, messageOf } from "../base/errors.js";
-import { fingerprint, randomId } from "../base/fingerprint.js";
+import { checksum, fingerprint, randomId } from "../base/fingerprint.js";
 import { objectOf, tryParse } from "../base/json.js";
 import { isTooDeep, LIMITS } from "../protocol/limits.js";
 import type { Area } from "./areas.js";
@@ -141,13 +141,13 @@ export class Store {
     const json = this.attempt(() => readFileSync(file, "utf8"), file);
     if (json === undefined) return undefined;
     const stored = objectOf(tryParse(json));
-    const { version, key, data, checksum } = stored;
+    const { version, key, data } = stored;
     if (typeof version === "number" && version > format.version) {
       this.problems.add(`${file} is from a newer hookrun`);
       return undefined;
     }
     const fits = version === format.version && text(key) && !isTooDeep(stored, MAX_DEPTH) && format.shape(data);
-    if (fits && (checksum === undefined || checksum === checksumOf(format, data))) return { key, data };
+    if (fits && (stored.checksum === undefined || stored.checksum === checksumOf(format, data))) return { key, data };
     this.damaged.add(file);
     this.problems.add(`${file} is damaged`);
     return undefined;
@@ -167,7 +167,7 @@ export class Store {
 const nameOf = (key: string): string => `${fingerprint(key)}.json`;
 
 const checksumOf = <T>({ checksummed }: Format<T>, data: T): string | undefined =>
-  checksummed && fingerprint(JSON.stringify([data[checksummed]]));
+  checksummed && checksum(JSON.stringify([data[checksummed]]));
 
 const encode = <T>(format: Format<T>, key: string, data: T): string =>
   JSON.stringify({ version: format.version, key, data, checksum: checksumOf(format, data) });
