@@ -80,7 +80,7 @@ export class Dispatcher {
       this.workers.assign({
         task,
         signal,
-        resolve: resolve as (result: unknown) => void,
+        resolve,
         reject,
         runErrand(errand, signal) {
           onFirstHook?.();
