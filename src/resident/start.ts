@@ -23,8 +23,10 @@ const STALE_ADDRESS_MS = 60_000;
 /** An agent that makes a new sandbox for each call must not fill the machine with servers. */
 const MAX_SERVERS = 8;
 
-/** A small young generation keeps the memory flat, and makes each fork cheap. */
-const NODE_FLAGS = ["--max-semi-space-size=2"];
+/** A small young generation and early collections keep the memory low, which also makes each fork cheap. */
+const NODE_FLAGS = ["--max-semi-space-size=2", "--heap-growing-percent=30"];
+/** By default glibc gives each thread a pool of its own, and keeps what is freed in it. */
+const MALLOC_SETTINGS = { MALLOC_ARENA_MAX: "1", MALLOC_TRIM_THRESHOLD_: "1048576", MALLOC_MMAP_THRESHOLD_: "131072" };
 
 interface Trouble {
   /** The server did not answer the knock in time. The new one checks on it before it takes over. */
@@ -58,7 +60,7 @@ export function startServer(env: Env, { isSlow, silent }: Trouble): void {
   // The server keeps nothing else of this call's environment.
   const { HOOKRUN_RESIDENT_IDLE, XDG_CACHE_HOME, HOME } = env;
   const server = spawn(process.execPath, [...NODE_FLAGS, launcherPath(), "resident", "serve", store.folder], {
-    env: { ...startVariablesOf(env), HOOKRUN_RESIDENT_IDLE, XDG_CACHE_HOME, HOME },
+    env: { ...startVariablesOf(env), ...MALLOC_SETTINGS, HOOKRUN_RESIDENT_IDLE, XDG_CACHE_HOME, HOME },
     cwd: "/",
     detached: true,
     stdio: "ignore",
