@@ -26,7 +26,8 @@ export function runningProcesses() {
     try {
       // A zombie's command line is empty.
       const command = readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
-      return command ? { pid: Number(pid), command } : [];
+      const parent = Number(/^PPid:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
+      return command ? { pid: Number(pid), parent, command } : [];
     } catch {
       return [];
     }

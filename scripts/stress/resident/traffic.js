@@ -38,7 +38,11 @@ export async function runTraffic(host, { calls, faults }, random) {
   /** @param {string} name */
   const linesOf = (name) => readFileSync(join(host.box.project, name), "utf8").split("\n").filter(Boolean);
   const countOneShots = () => linesOf("started").filter((word) => word !== "serve").length;
-  const findServer = () => runningProcesses().find(({ command }) => command.includes(host.serverWords))?.pid;
+  /** Between its fork and its exec, a hook has the server's command line too. */
+  const findServer = () => {
+    const alike = runningProcesses().filter(({ command }) => command.includes(host.serverWords));
+    return alike.find(({ parent }) => !alike.some(({ pid }) => pid === parent))?.pid;
+  };
   /** The sessions of the calls whose user was told of a second run, or whose client was killed. */
   const excused = new Set();
   const count = { next: 0, killed: 0, due: 0, denied: 0, slowestMs: 0 };

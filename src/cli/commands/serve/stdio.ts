@@ -17,8 +17,9 @@ export async function serve({
     const fix = "The server for `hookrun install --resident` starts by itself.";
     throw new HookrunError("usage", `Give --stdio, status or stop. ${fix}`);
   }
-  // V8 would let the young generation of a busy process grow to 48 MB.
-  setFlagsFromString("--semi-space-growth-factor=1");
+  // V8 would let a busy process keep tens of megabytes of garbage. It resets the first flag whenever a thread starts.
+  const keepHeapSmall = () => setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30");
+  process.on("worker", (thread) => thread.on("online", keepHeapSmall));
   const { signal, ...origin } = fromThisProcess();
   const flags = [...(config ? ["--config", resolve(config)] : []), ...(trust ? ["--trust"] : [])];
   // If the host has gone, the hooks are to be ended before this process exits.
