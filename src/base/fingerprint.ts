@@ -15,8 +15,8 @@ export function fingerprint(text: string): string {
 }
 
 /**
- * Detects damage to a long text: its bytes, as one number, modulo a large odd one. A loop in JavaScript over a few thousand
- * characters would start V8's optimising compiler, which costs a call 5 ms.
+ * Detects damage to a long text: its bytes, as one number, modulo a large odd one. On a few thousand characters, the
+ * loop in `fingerprint` would start V8's optimising compiler, which costs a call 5 ms.
  */
 export function checksum(text: string): string {
   return (BigInt(`0x1${Buffer.from(text).toString("hex")}`) % 0xd1b54a32d192ed03n).toString(16);
